@@ -1,0 +1,68 @@
+package feature
+
+import (
+	"maps"
+	"slices"
+)
+
+// isSecret reports whether key is an input-only field. In a policy it holds a Secret Manager reference.
+func isSecret(key string) bool { return key == "clientSecret" || key == "password" }
+
+// isSealed reports whether key is the encrypted, output-only form of a secret.
+func isSealed(key string) bool { return key == "encryptedClientSecret" || key == "encryptedPassword" }
+
+func eachField(value any, visit func(block map[string]any, key string) error) error {
+	switch v := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			if err := visit(v, key); err != nil {
+				return err
+			}
+			if err := eachField(v[key], visit); err != nil {
+				return err
+			}
+		}
+	case []any:
+		for _, item := range v {
+			if err := eachField(item, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// SecretRefs returns the Secret Manager references in the spec.
+func (s Spec) SecretRefs() []string {
+	var refs []string
+	_ = eachField(map[string]any(s), func(block map[string]any, key string) error {
+		if ref, ok := block[key].(string); ok && isSecret(key) {
+			refs = append(refs, ref)
+		}
+		return nil
+	})
+	return refs
+}
+
+// WithSecrets returns a copy in which each reference is replaced by what read gives for it.
+func (s Spec) WithSecrets(read func(ref string) (string, error)) (Spec, error) {
+	out := s.Clone()
+	err := eachField(map[string]any(out), func(block map[string]any, key string) (err error) {
+		if ref, ok := block[key].(string); ok && isSecret(key) {
+			block[key], err = read(ref)
+		}
+		return err
+	})
+	return out, err
+}
+
+// HasSealedSecret reports whether the spec holds a secret that Hub shows only encrypted.
+// Writing such a spec back would erase the secret.
+func (s Spec) HasSealedSecret() bool {
+	found := false
+	_ = eachField(map[string]any(s), func(_ map[string]any, key string) error {
+		found = found || isSealed(key)
+		return nil
+	})
+	return found
+}
