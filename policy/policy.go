@@ -18,6 +18,12 @@ const (
 	Off     Mode = "off"
 )
 
+// The limits, far above real use. Parse enforces the size; whoever lists policies enforces the count.
+const (
+	MaxPolicies    = 1000
+	MaxPolicyBytes = 256 << 10
+)
+
 // OwnFleet as fleet.project means the cluster's own project.
 const OwnFleet = "own"
 
@@ -27,6 +33,12 @@ type Policy struct {
 	Mode     Mode
 	Priority int64
 	Rollout  Rollout
+	// Description is the author's note. It has no effect on any cluster.
+	Description string
+
+	document map[string]any
+	matcher  *matcher // nil when the match could not be read
+	settings []setting
 }
 
 // Rollout says how a new revision reaches existing clusters. Parse fills in the defaults.
@@ -35,6 +47,8 @@ type Rollout struct {
 	Soak        time.Duration
 	MaxFailures int
 	Paused      bool
+	// Canaries holds the labels of the clusters that go first.
+	Canaries map[string]string
 }
 
 // Wave is how many clusters have the revision when the wave ends: a count, or else a percentage.
@@ -98,6 +112,8 @@ type Desired struct {
 	Cluster        Cluster
 	Overwrite      bool // onConflict: overwrite
 	FollowDefaults bool
+	// After gives, for a feature, the features that must be healthy before it is written. It has no cycle.
+	After map[feature.Name][]feature.Name
 	// Sources gives the policy that set each field, by the field's path from the top of the policy:
 	// "fleet.project", "features.servicemesh.management", or "features.servicemesh" for a {}.
 	Sources map[feature.Path]string
