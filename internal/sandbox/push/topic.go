@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/http"
 	"time"
 
@@ -60,7 +61,18 @@ func (t *Topic) Publish(data []byte, attributes map[string]string) error {
 	return err
 }
 
-func (t *Topic) Close() { _ = t.server.Close() }
+// Close frees pstest's listener.
+func (t *Topic) Close() {
+	// pstest complains on standard error if it is closed before its goroutine
+	// has begun to serve. The server's greeting shows that it has.
+	if conn, err := net.DialTimeout("tcp", t.server.Addr, time.Second); err == nil {
+		_ = conn.SetReadDeadline(time.Now().Add(time.Second))
+		_, _ = conn.Read(make([]byte, 1))
+		_ = conn.(*net.TCPConn).SetLinger(0) // or thousands of runs use up the ports
+		_ = conn.Close()
+	}
+	_ = t.server.Close()
+}
 
 func (t *Topic) publish(ctx context.Context, req *pubsubpb.PublishRequest) (*pubsubpb.PublishResponse, error) {
 	if n := len(req.GetMessages()); n == 0 || n > maxBatch {
