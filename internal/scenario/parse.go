@@ -1,0 +1,164 @@
+package scenario
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Load reads a scenario file.
+func Load(path string) (*Scenario, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the scenario: %w", err)
+	}
+	return Parse(path, data)
+}
+
+// Parse reads a scenario from YAML or JSON. It reports every mistake, each as
+// "name:line: path: what is wrong".
+func Parse(name string, data []byte) (*Scenario, error) {
+	root, err := parseTree(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	var s Scenario
+	d := decoder{file: name}
+	d.decode(root, "", reflect.ValueOf(&s).Elem())
+	if len(d.errs) == 0 {
+		d.checkSteps("given", s.Given)
+		d.checkSteps("steps", s.Steps)
+		if err := checkExpect(s.Expect); err != nil {
+			d.fail(d.expectLine, "expect", "%v", err)
+		}
+	}
+	if len(d.errs) > 0 {
+		return nil, errors.Join(d.errs...)
+	}
+	return &s, nil
+}
+
+func parseTree(data []byte) (*yaml.Node, error) {
+	// The YAML parser refuses some valid JSON, such as escaped surrogate pairs.
+	if json.Valid(data) {
+		r := jsonReader{tokens: json.NewDecoder(bytes.NewReader(data)), data: data, line: 1}
+		r.tokens.UseNumber()
+		return r.node()
+	}
+	documents := yaml.NewDecoder(bytes.NewReader(data))
+	var root, next yaml.Node
+	if err := documents.Decode(&root); errors.Is(err, io.EOF) {
+		return nil, errors.New("the file is empty; a scenario needs projects and steps")
+	} else if err != nil {
+		return nil, err
+	}
+	if err := documents.Decode(&next); err == nil && next.Content[0].ShortTag() != "!!null" {
+		return nil, fmt.Errorf("line %d: a second YAML document begins; keep one scenario per file", next.Line)
+	} else if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	// The library's own decoding refuses duplicate keys, and aliases that loop
+	// or multiply without bound, so the tree is safe to walk afterwards.
+	if err := root.Decode(new(any)); err != nil {
+		return nil, err
+	}
+	return root.Content[0], nil
+}
+
+// jsonReader builds from JSON the tree that the YAML parser builds from YAML.
+type jsonReader struct {
+	tokens *json.Decoder
+	data   []byte
+	offset int64
+	line   int
+}
+
+func (r *jsonReader) node() (*yaml.Node, error) {
+	token, err := r.tokens.Token()
+	if err != nil {
+		return nil, err
+	}
+	r.line += bytes.Count(r.data[r.offset:r.tokens.InputOffset()], []byte("\n"))
+	r.offset = r.tokens.InputOffset()
+	n := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line}
+	switch v := token.(type) {
+	case nil:
+		n.Tag, n.Value = "!!null", "null"
+	case bool:
+		n.Tag, n.Value = "!!bool", strconv.FormatBool(v)
+	case string:
+		n.Tag, n.Value = "!!str", v
+	case json.Number:
+		n.Tag, n.Value = "!!float", v.String()
+		if _, err := v.Int64(); err == nil {
+			n.Tag = "!!int"
+		}
+	case json.Delim:
+		n.Kind, n.Tag = yaml.SequenceNode, "!!seq"
+		if v == '{' {
+			n.Kind, n.Tag = yaml.MappingNode, "!!map"
+		}
+		for r.tokens.More() {
+			child, err := r.node()
+			if err != nil {
+				return nil, err
+			}
+			n.Content = append(n.Content, child)
+		}
+		_, err = r.tokens.Token()
+	}
+	return n, err
+}
+
+func (d *decoder) checkSteps(section string, steps []Step) {
+	for i, step := range steps {
+		if err := step.check(section == "given"); err != nil {
+			d.fail(step.Line, fmt.Sprintf("%s[%d]", section, i), "%v", err)
+		}
+	}
+}
+
+// check finds what the types can't rule out.
+func (s Step) check(given bool) error {
+	actions := s.actions()
+	switch {
+	case len(actions) > 1:
+		return fmt.Errorf("a step does one thing, but this has %s; start each with its own dash", strings.Join(actions, " and "))
+	case len(actions) == 0 && s.Then == nil && s.Expect == nil:
+		return errors.New("the step does nothing; give it an action such as cluster, or then: 10m to wait")
+	case given && (s.Publish != nil || s.Event != nil || s.Wait != nil || s.Then != nil || s.Expect != nil):
+		return errors.New("given takes no time and sends nothing; move publish, event, wait, then and expect to steps")
+	case s.Events != "" && s.Events != "drop" && s.Events != "deliver":
+		return fmt.Errorf("events is %q; write drop or deliver", s.Events)
+	case s.Count != 0 && s.Cluster == nil:
+		return errors.New("count goes with cluster only; remove it")
+	case s.Cluster != nil && (s.Count < 0 || s.Cluster.Count < 0):
+		return errors.New("count is negative; write the number of clusters to create")
+	case s.Cluster != nil && s.Cluster.Fields["then"] != nil:
+		return errors.New("then is inside cluster; put it beside cluster")
+	case s.Policy != nil && (s.Policy.ID == "" || strings.Contains(s.Policy.ID, "/")):
+		return fmt.Errorf("the policy id %q is not a document id; write a name without a slash", s.Policy.ID)
+	}
+	return checkExpect(s.Expect)
+}
+
+// checkExpect refuses a misspelt key, which as null or [] would always hold.
+func checkExpect(expect map[string]any) error {
+	known := keysOf(reflect.TypeFor[Result]())
+	for _, key := range slices.Sorted(maps.Keys(expect)) {
+		if !slices.Contains(known, key) {
+			return fmt.Errorf("the result has no key %q; %s", key, suggest(key, known))
+		}
+	}
+	return nil
+}
