@@ -77,7 +77,7 @@ func (s Sources) checkTemplate(address string) error {
 	fixed := address[:first[0]]
 	at, err := parseSource(fixed[:strings.LastIndex(fixed, "/")+1])
 	if err != nil {
-		return nil //nolint:nilerr // the host itself depends on a placeholder
+		return nil // the host itself depends on a placeholder
 	}
 	for _, prefix := range s.prefixes {
 		if n := min(len(prefix.segments), len(at.segments)); slices.Equal(prefix.segments[:n], at.segments[:n]) {

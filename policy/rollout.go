@@ -1,0 +1,93 @@
+package policy
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func rolloutSchema() *node {
+	return &node{Kind: blockKind, Description: "How a new revision reaches existing clusters. It takes effect at once.", Fields: map[string]*node{
+		"waves": {
+			Kind: listKind, refine: checkWaves, Elem: &node{Kind: textKind, numeric: true, prepare: cleanWave},
+			Description: "How many clusters have the revision after each wave, as counts and then percentages. Default: 1, 10%, 100%.",
+		},
+		"soak":        {Kind: durationKind, Description: "How long to wait after each wave. Default: 10m."},
+		"maxFailures": {Kind: integerKind, refine: checkMaxFailures, Description: "How many clusters may fail before the rollout stops. Default: 0."},
+		"paused":      {Kind: boolKind, Description: "Start no further wave. Default: false."},
+		"canaries":    labelsSchema("The labels of the clusters that go first."),
+	}}
+}
+
+func parseWave(value any) (Wave, bool) {
+	if number, isPercent := strings.CutSuffix(trim(asText(value)), "%"); isPercent {
+		percent, err := strconv.ParseFloat(trim(number), 64)
+		return Wave{Percent: percent}, err == nil && percent > 0 && percent <= 100
+	}
+	count, ok := integerOf(value)
+	return Wave{Count: int(count)}, ok && count > 0 && count <= math.MaxInt32
+}
+
+func cleanWave(r *reader, at *place, value any) any {
+	if _, ok := parseWave(value); !ok {
+		return r.fail(at, "%s is not a wave: write a count of 1 or more, or a percentage up to 100%%, such as 10%%", show(value))
+	}
+	return value
+}
+
+func checkWaves(r *reader, at *place, value any) any {
+	if r.broken[at.path] {
+		return nil
+	}
+	texts := asTexts(value)
+	if len(texts) == 0 {
+		return r.fail(at, "there are no waves: write 100%% for all clusters at once, or remove the field")
+	}
+	var last Wave
+	for i, text := range texts {
+		wave, _ := parseWave(text)
+		switch {
+		case wave.Count > 0 && last.Percent > 0:
+			return r.fail(at, "the count %s may be fewer than the %s before it: put counts first, or add %%", text, texts[i-1])
+		case wave.Count <= last.Count && wave.Percent <= last.Percent:
+			return r.fail(at, "%s is not more than the %s before it: each wave is a running total, so make them increase", text, texts[i-1])
+		}
+		last = wave
+	}
+	return value
+}
+
+func checkMaxFailures(r *reader, at *place, value any) any {
+	if count := asInteger(value); count < 0 || count > math.MaxInt32 {
+		return r.fail(at, "%d is not a count of clusters: write 0 or more", count)
+	}
+	return value
+}
+
+// rolloutOf fills in the default for each field that is omitted or could not be read.
+func rolloutOf(clean map[string]any) Rollout {
+	rollout := Rollout{
+		Waves: []Wave{{Count: 1}, {Percent: 10}}, Soak: 10 * time.Minute,
+		MaxFailures: int(asInteger(clean["maxFailures"])), Paused: clean["paused"] == true,
+	}
+	if texts := asTexts(clean["waves"]); texts != nil {
+		rollout.Waves = make([]Wave, len(texts))
+		for i, text := range texts {
+			rollout.Waves[i], _ = parseWave(text)
+		}
+	}
+	if everyone := (Wave{Percent: 100}); rollout.Waves[len(rollout.Waves)-1] != everyone {
+		rollout.Waves = append(rollout.Waves, everyone)
+	}
+	if soak, err := time.ParseDuration(asText(clean["soak"])); err == nil {
+		rollout.Soak = soak
+	}
+	if labels := asMap(clean["canaries"]); labels != nil {
+		rollout.Canaries = map[string]string{}
+		for key, value := range labels {
+			rollout.Canaries[key] = asText(value)
+		}
+	}
+	return rollout
+}
