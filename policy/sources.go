@@ -92,7 +92,7 @@ func (s Sources) outside(address string) error {
 }
 
 var (
-	addressForm  = regexp.MustCompile(`^(?:([a-zA-Z]+)://)?(?:[\w.+%@-]+@)?([a-zA-Z0-9][a-zA-Z0-9.-]*)(?::(\d+))?(/.*)?$`)
+	addressForm  = regexp.MustCompile(`^(?:([a-zA-Z]+)://)?(?:[\w.+@-]+@)?([a-zA-Z0-9][a-zA-Z0-9.-]*)(?::(\d+))?(/.*)?$`)
 	scpForm      = regexp.MustCompile(`^(?:[\w.+-]+@)?([a-zA-Z0-9][a-zA-Z0-9.-]*):/?([^/].*)$`)
 	imageTag     = regexp.MustCompile(`(?::\w[\w.-]*)?(?:@sha\d+:[0-9a-f]+)?$`)
 	segmentForm  = regexp.MustCompile(`^[\pL\pN_ .~+=()*-]+$`)
