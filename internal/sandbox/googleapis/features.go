@@ -36,39 +36,33 @@ func (f *feature) store(doc object) {
 	f.defaultJSON = string(encode(f.fleetDefault()))
 }
 
-// renderFeature leaves the per-member maps to be built only if they are asked for.
-func (s *Server) renderFeature(f *feature, mayBeStale bool) object {
-	out := with(f.doc, "resourceState", object{"state": f.state})
-	var anySpec, anyState bool
-	for _, m := range f.fleet.memberships {
-		if slot := m.slots[f.id]; slot != nil {
-			anySpec = anySpec || slot.current != nil || mayBeStale && slot.staleReads > 0
-			if anyState = s.stateOf(f.id, slot.current) != nil; anyState {
-				break
-			}
-		}
+// renderFeature visits the members, and so spends their stale reads, only if
+// sel asks for them.
+func (s *Server) renderFeature(f *feature, mayBeStale bool, sel selection) object {
+	var specs, states object
+	if sel.wants("membershipSpecs") {
+		specs = f.perMember(func(slot *slot) object { return s.renderSpecV1(f, s.read(slot, mayBeStale)) })
 	}
-	if anySpec {
-		out["membershipSpecs"] = f.perMember(func(slot *slot) object { return s.renderSpecV1(f, s.read(slot, mayBeStale)) })
+	if sel.wants("membershipStates") {
+		states = f.perMember(func(slot *slot) object { return s.stateOf(f.id, slot.current) })
 	}
-	if anyState {
-		out["membershipStates"] = f.perMember(func(slot *slot) object { return s.stateOf(f.id, slot.current) })
-	}
-	return out
+	return overlay(f.doc, object{"resourceState": object{"state": f.state}, "membershipSpecs": specs, "membershipStates": states})
 }
 
-func (f *feature) perMember(render func(*slot) object) lazy {
-	return func() object {
-		out := object{}
-		for _, m := range f.fleet.memberships {
-			if slot := m.slots[f.id]; slot != nil {
-				if v := render(slot); v != nil {
-					out[m.specKey()] = v
-				}
+// perMember returns a map by member, or nil if it would be empty.
+func (f *feature) perMember(render func(*slot) object) object {
+	out := object{}
+	for _, m := range f.fleet.memberships {
+		if slot := m.slots[f.id]; slot != nil {
+			if v := render(slot); v != nil {
+				out[m.specKey()] = v
 			}
 		}
-		return out
 	}
+	if len(out) == 0 {
+		return nil
+	}
+	return out
 }
 
 func findFeature(r *request) (*feature, error) {
@@ -83,14 +77,16 @@ func (s *Server) getFeature(r *request) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.renderFeature(f, r.function), nil
+	return s.renderFeature(f, r.function, r.selection), nil
 }
 
 func (s *Server) listFeatures(r *request) (object, error) {
 	if location := r.ids["locations"]; location != "global" && location != "-" {
 		return object{}, nil
 	}
-	return page(r, "resources", 0, r.project.features, func(f *feature) object { return s.renderFeature(f, r.function) })
+	return page(r, "resources", 0, r.project.features, func(f *feature) object {
+		return s.renderFeature(f, r.function, r.selection["resources"])
+	})
 }
 
 // runOnFeature starts an operation that keeps others off the feature until it ends.
@@ -106,7 +102,7 @@ func (s *Server) runOnFeature(r *request, f *feature, state, method string, appl
 		},
 	}
 	if method != "Delete" {
-		op.resultType, op.result = "Feature", func() object { return s.renderFeature(f, false) }
+		op.resultType, op.result = "Feature", func(sel selection) object { return s.renderFeature(f, false, sel) }
 	}
 	return s.start(r, op)
 }

@@ -73,13 +73,19 @@ func (sel selection) addPath(path, kind string) bool {
 	return child.add(rest, kind)
 }
 
+func (sel selection) wants(name string) bool {
+	_, named := sel[name]
+	_, all := sel["*"]
+	return sel == nil || named || all
+}
+
 func (sel selection) apply(v any) any {
 	if sel == nil {
 		return v
 	}
 	switch v := v.(type) {
 	case lazy:
-		return sel.apply(v())
+		return sel.apply(v(sel))
 	case []any:
 		out := make([]any, len(v))
 		for i, item := range v {

@@ -231,7 +231,7 @@ func (s *Server) writeMemberFeature(r *request, m *membership, feature, method, 
 			return nil
 		},
 		resultType: "MembershipFeature",
-		result: func() object {
+		result: func(selection) object {
 			asked := sparse(object{"name": name, "spec": sparse(object{feature: encryptSecrets(body)})})
 			return overlay(asked, s.renderMemberFeature(m, feature, spec))
 		},

@@ -11,11 +11,11 @@ import (
 // go through with, which copies.
 type object = map[string]any
 
-// lazy is a part of a response that is costly, or has an effect, and so is
-// built only if the caller's field mask selects it.
-type lazy func() object
+// lazy is a costly part of a response, built only as far as the caller's field
+// mask selects it.
+type lazy func(selection) object
 
-func (l lazy) MarshalJSON() ([]byte, error) { return encode(l()), nil }
+func (l lazy) MarshalJSON() ([]byte, error) { return encode(l(nil)), nil }
 
 // at returns the value at a dotted path, or nil.
 func at(o object, path string) any {

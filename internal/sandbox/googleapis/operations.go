@@ -2,6 +2,7 @@ package googleapis
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -23,7 +24,7 @@ type operation struct {
 	settle func(applied bool)
 	// result renders a Hub operation's response, a message named resultType.
 	// Without it the response is empty.
-	result     func() object
+	result     lazy
 	resultType string
 
 	id, version  string
@@ -65,15 +66,15 @@ var uuidPattern = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-
 // replayKey identifies a Hub write that carries a requestId. It leaves out the
 // body: a repeat gets the first call's operation whatever it now asks for.
 func replayKey(r *request) string {
-	if r.route.service != hubService || r.method == "GET" || r.ids["scopes"] != "" ||
-		strings.HasSuffix(r.name, "/scopes") || strings.Contains(r.route.permission, "bindings") {
+	if r.route.service != hubService || r.method == http.MethodGet ||
+		strings.Contains(r.route.permission, "scopes") || strings.Contains(r.route.permission, "bindings") {
 		return ""
 	}
 	id := r.param("requestId")
 	if id == "" {
 		return ""
 	}
-	return strings.Join([]string{r.method, r.project.ID, r.ids["locations"], r.ids["memberships"], r.ids["features"], id}, " ")
+	return strings.Join([]string{r.route.permission, r.project.ID, r.ids["locations"], r.ids["memberships"], r.ids["features"], id}, " ")
 }
 
 // replay returns the operation of an earlier call with the same requestId,
@@ -124,7 +125,7 @@ func (op *operation) render() object {
 	case op.result == nil:
 		out["response"] = object{"@type": typePrefix + "google.protobuf.Empty"}
 	default:
-		out["response"] = lazy(func() object { return with(op.result(), "@type", types+op.resultType) })
+		out["response"] = lazy(func(sel selection) object { return with(op.result(sel), "@type", types+op.resultType) })
 	}
 	return out
 }

@@ -31,7 +31,7 @@ func (s *Server) createIn(r *request, collection map[string]object, parent, id, 
 				delete(collection, id)
 			}
 		},
-		resultType: kind, result: func() object { return ready },
+		resultType: kind, result: func(selection) object { return ready },
 	})
 }
 

@@ -38,15 +38,16 @@ type request struct {
 	raw       []byte
 	function  bool
 
-	route   route
-	version string
-	url     string            // as in production
-	name    string            // the path without version and verb
-	ids     map[string]string // by collection: "clusters" to "web"
-	query   url.Values
-	project *project
-	body    object
-	blank   bool // the body had no fields
+	route     route
+	version   string
+	url       string            // as in production
+	name      string            // the path without version and verb
+	ids       map[string]string // by collection: "clusters" to "web"
+	query     url.Values
+	project   *project
+	body      object
+	selection selection
+	blank     bool // the body had no fields
 }
 
 // param returns a query parameter, in either spelling.
@@ -182,7 +183,8 @@ func (s *Server) answer(r *request) ([]byte, error) {
 	if r.route.handle == nil || r.host != "" && r.host != r.route.service {
 		return nil, noRoute(r.method, r.host+r.target.Path)
 	}
-	sel, err := parseSelection(cmp.Or(r.query.Get("fields"), r.query.Get("$fields"), r.fieldMask), r.route.response)
+	var err error
+	r.selection, err = parseSelection(cmp.Or(r.query.Get("fields"), r.query.Get("$fields"), r.fieldMask), r.route.response)
 	if err != nil {
 		return nil, err
 	}
@@ -201,7 +203,7 @@ func (s *Server) answer(r *request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encode(sel.apply(response)), nil
+	return encode(r.selection.apply(response)), nil
 }
 
 // admit finds the call's project and checks its API and the caller's permission.

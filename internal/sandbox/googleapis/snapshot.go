@@ -28,7 +28,7 @@ func (s *Server) Snapshot() Snapshot {
 			}
 		}
 		for _, f := range inKeyOrder(p.features) {
-			out.Features = append(out.Features, encode(s.renderFeature(f, false)))
+			out.Features = append(out.Features, encode(s.renderFeature(f, false, nil)))
 		}
 	}
 	return out
