@@ -29,7 +29,7 @@ func TestRefusals(t *testing.T) {
 		{"PATCH", meshSpecs, strings.Replace(syncToDefault, "europe-west4", "global", 1), invalid + "…does not match a current membership"},
 		{"PATCH", features + "/configmanagement?updateMask=labels", `{}`, "404 NOT_FOUND"},
 		{"POST", features + "?featureId=servicemesh", "", "409 ALREADY_EXISTS Resource 'projects/fleet/locations/global/features/servicemesh' already exists"},
-		{"GET", features + "?fields=resources(nmae)", "", invalid},
+		{"GET", features + "?fields=resources(etag)", "", invalid},
 		{"POST", members + "?membershipId=b", `{"labels":{"id":"` + strings.Repeat("a", 64) + `"}}`, invalid + "…labels"},
 		{"POST", members + "?membershipId=b", `{"endpoint":{"gkeCluster":{"resourceLink":"x"}},"authority":{"issuer":"https://x/zones/y"}}`, invalid + "…; InvalidValueError for field authority.issuer: issuer for Gke Cluster should use 'locations'"},
 		{"POST", members + "?membershipId=b", "{}", "429 RESOURCE_EXHAUSTED Quota limit"},
