@@ -50,6 +50,8 @@ func annotate(path string, n *node) {
 	case "deploymentConfigs":
 		n.keyFields = []string{"componentName", "component"}
 		n.Elem.spell("podTolerations", "podToleration")
+	case "exemptableNamespaces[]", "exemptedNamespaces[]", "fqdns[]":
+		n.refine = refuseSpaces
 	case "value": // of an HTTP header
 		n.commas = true
 	case "secretUri", "gcpSecretManagerSecretUri":
@@ -59,6 +61,13 @@ func annotate(path string, n *node) {
 	case "containerdConfig":
 		n.refine = dropIfEmpty
 	}
+}
+
+func refuseSpaces(r *reader, at *place, value any) any {
+	if strings.ContainsFunc(asText(value), isBlank) {
+		return r.fail(at, "%s has a space in it: separate names with commas", show(value))
+	}
+	return value
 }
 
 // quantityText takes any number, since 0.50 and 0.5 are the same quantity.

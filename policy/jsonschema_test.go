@@ -25,7 +25,7 @@ func TestSchemaJudgesPolicies(t *testing.T) {
 		fullPolicy: true,
 		toJSON(t, valid(t, "p", fullPolicy).Document()):          true,
 		`features: {mesh: {management: MANAGEMENT_AUTOMATIC}}`:   true,
-		`features: {mesh: {managment: MANAGEMENT_AUTOMATIC}}`:    false,
+		`features: {mesh: {managed: MANAGEMENT_AUTOMATIC}}`:      false,
 		`cluster: {minMasterVersion: 1.30}`:                      false,
 		under(authAt, `[{oidcConfig: {clientSecret: hunter2}}]`): false,
 	} {

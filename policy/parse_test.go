@@ -160,6 +160,11 @@ func TestErrors(t *testing.T) {
 		{"zzz", `null`, "", "unknown field: remove it, or use after"},
 		{"match", `{project: a}`, ".project", "did you mean projects? Otherwise move it to fleet.project"},
 		{"labels", `{a: b}`, "", "move it to match.labels"},
+		{"enabled", `true`, "", "set mode"},
+		{"features.policycontroller.enabled", `true`, "", "installSpec"},
+		{"features", `"mesh: {} # the default identityservice: {}"`, "", "comment hides"},
+		{"match", `"names: a # ours labels: env=prod"`, "", "comment hides"},
+		{hubAt + ".exemptableNamespaces", `"a b"`, "[0]", "commas"},
 		{"servicemesh", `{}`, "", "move it to features.servicemesh"},
 		{"fleet.minMasterVersion", `"1.30"`, "", "cluster.minMasterVersion"},
 		{syncAt + ".syncRepo", `x`, "", gitAt + ".syncRepo or " + syncAt + ".oci.syncRepo"},
@@ -331,7 +336,7 @@ func TestInvalidPolicyKeepsWhatIsReadable(t *testing.T) {
 		t.Errorf("policy = %+v", p)
 	}
 	// Matching on the readable half would reach more clusters than was meant.
-	for _, doc := range []map[string]any{nil, typed(t, `{mode: enforse, match: {names: a, lables: {a: b}}}`)} {
+	for _, doc := range []map[string]any{nil, typed(t, `{mode: apply, match: {names: a, lables: {a: b}}}`)} {
 		if p, _ := Parse("p", doc, Sources{}); p.Matchable() || p.Match(Subject{Name: "a"}).Matched || p.Mode != DryRun {
 			t.Errorf("%v gave %+v", doc, p)
 		}

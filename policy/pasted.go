@@ -81,6 +81,10 @@ func keepAsTyped(n *yaml.Node, lines [][]rune) error {
 	if bang || n.Style&yaml.TaggedStyle != 0 {
 		return fmt.Errorf("line %d: a value that starts with ! needs quotes", n.Line)
 	}
+	// When a one-line field drops the line breaks, a comment swallows every field after it.
+	if len(lines) == 1 && strings.Contains(n.HeadComment+n.LineComment+n.FootComment, ": ") {
+		return errors.New("a # comment hides the fields after it")
+	}
 	isNumber := n.Tag == "!!int" || n.Tag == "!!float"
 	if n.Tag == "!!timestamp" || isNumber && !plainInteger.MatchString(n.Value) && !plainDecimal.MatchString(n.Value) {
 		n.Tag = "!!str"

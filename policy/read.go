@@ -149,8 +149,8 @@ func (r *reader) userMap(n *node, at *place, value any) any {
 		r.places[field.path] = field
 		_, twice := clean[e.key]
 		switch list, isList := e.value.([]any); {
-		case e.key == "" || e.key != trim(e.key) || !isPrintable(e.key):
-			r.fail(field, "the key %s is empty or has stray characters, and keys here are kept exactly: retype it", quote(e.key))
+		case e.key == "" || strings.ContainsFunc(e.key, isBlank) || !isPrintable(e.key):
+			r.fail(field, "the key %s is empty or has spaces or stray characters, and keys here are kept exactly: retype it", quote(e.key))
 		case twice:
 			r.fail(field, "this key is given twice: keep one")
 		case n.Elem.Kind == blockKind && (e.value == nil || isList && len(list) == 0):

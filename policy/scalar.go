@@ -216,6 +216,8 @@ func show(value any) string {
 	}
 	if text := asText(value); text != "" && len(text) < 64 && !strings.ContainsAny(text, ":=") {
 		return quote(text)
+	} else if text != "" {
+		return "this text"
 	}
 	return describe(value)
 }

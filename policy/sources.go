@@ -104,8 +104,9 @@ func parseSource(address string) (source, error) {
 	var scheme, host, port, path string
 	plain := addressForm.FindStringSubmatch(address)
 	scp := scpForm.FindStringSubmatch(address)
+	beforeColon, _, _ := strings.Cut(address, ":")
 	switch {
-	case scp != nil && !strings.Contains(address, "://") && (plain == nil || strings.Contains(address[:strings.Index(address, ":")], "@")):
+	case scp != nil && !strings.Contains(address, "://") && (plain == nil || strings.Contains(beforeColon, "@")):
 		scheme, host, path = "ssh", scp[1], scp[2]
 	case plain != nil:
 		scheme, host, port, path = strings.ToLower(plain[1]), plain[2], plain[3], plain[4]

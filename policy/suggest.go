@@ -13,7 +13,7 @@ import (
 var homes = sync.OnceValue(func() map[string][]string {
 	paths := map[string][]string{}
 	documentSchema().walk("", func(path string, n *node) {
-		if path == "after" || strings.Contains(path+".", ".policyController.") {
+		if path == "after" || n.Deprecated || strings.Contains(path+".", ".policyController.") {
 			return // nothing should be steered to these
 		}
 		for spelling, name := range n.spellings {
@@ -24,6 +24,18 @@ var homes = sync.OnceValue(func() map[string][]string {
 	})
 	return paths
 })
+
+// switches says what to write instead of enabled, a name that many unrelated blocks have.
+var switches = map[string]string{
+	"":                          "set mode to enforce, dryRun or off",
+	"fleet":                     "remove it, since a cluster that matches is always registered",
+	"features.configmanagement": "move it to features.configmanagement.configSync.enabled",
+	"features.identityservice":  "remove it, and give authMethods, or write {} for the fleet default",
+	"features.servicemesh":      "set management to automatic or manual",
+	"features.policycontroller": "set policyControllerHubConfig.installSpec to enabled or not_installed",
+
+	"features.policycontroller.policyControllerHubConfig": "set installSpec to enabled or not_installed",
+}
 
 // unknownField says what the author probably meant by a key that block n lacks.
 func (r *reader) unknownField(n *node, at *place, e entry) {
@@ -37,6 +49,8 @@ func (r *reader) unknownField(n *node, at *place, e entry) {
 	switch {
 	case strings.HasPrefix(fold(e.key), "node") && mentions(e.value, "containerdconfig", 0):
 		r.fail(field, "containerdConfig would have no effect under %s: move it to cluster.containerdConfig", quote(e.key))
+	case switches[at.path] != "" && slices.Contains([]string{"enabled", "enable", "disabled"}, fold(e.key)):
+		r.fail(field, "there is no such switch here: %s", switches[at.path])
 	case near != "" && elsewhere != "":
 		r.fail(field, "unknown field here: did you mean %s? Otherwise move it to %s", near, elsewhere)
 	case elsewhere != "":
