@@ -140,3 +140,9 @@ func (p *Policy) Reach() (projects, folders, fleets []string) {
 	}
 	return projects, folders, fleets
 }
+
+// Confined reports whether every cluster that the policy can match lies in a project or folder that Reach returns.
+func (p *Policy) Confined() bool {
+	m := p.matcher
+	return m == nil || m.folders.given() && len(m.folders.globs) == 0 || m.projects.given() && len(m.projects.globs) == 0
+}

@@ -22,6 +22,8 @@ const (
 type Definition struct {
 	Name  Name   // also its key in a v2 spec
 	V1Key string // its key in a v1 spec and in the fleet default
+	// Command is its group under gcloud container fleet.
+	Command string
 	// Services are the APIs that it needs in the fleet's project. The first is the one to enable.
 	Services              []string
 	NeedsWorkloadIdentity bool
@@ -57,7 +59,7 @@ const (
 // All lists the features in the order in which they are written.
 var All = []*Definition{
 	{
-		Name: ConfigManagement, V1Key: "configmanagement", Version: "version",
+		Name: ConfigManagement, V1Key: "configmanagement", Command: "config-management", Version: "version",
 		Services: []string{"anthosconfigmanagement.googleapis.com"},
 		defaults: map[Path]serverDefault{
 			"configSync.enabled":      {value: "true", when: []Path{git, oci}},
@@ -78,11 +80,11 @@ var All = []*Definition{
 		},
 	},
 	{
-		Name: IdentityService, V1Key: "identityservice",
+		Name: IdentityService, V1Key: "identityservice", Command: "identity-service",
 		Services: []string{"anthosidentityservice.googleapis.com"},
 	},
 	{
-		Name: PolicyController, V1Key: "policycontroller", Version: "version",
+		Name: PolicyController, V1Key: "policycontroller", Command: "policycontroller", Version: "version",
 		Services: []string{"anthospolicycontroller.googleapis.com"},
 		defaults: map[Path]serverDefault{
 			hub + ".auditIntervalSeconds":                       {value: `"60"`, when: []Path{hub}},
@@ -103,7 +105,7 @@ var All = []*Definition{
 		},
 	},
 	{
-		Name: ServiceMesh, V1Key: "mesh", NeedsWorkloadIdentity: true,
+		Name: ServiceMesh, V1Key: "mesh", Command: "mesh", NeedsWorkloadIdentity: true,
 		Services:     []string{"mesh.googleapis.com", "meshconfig.googleapis.com"},
 		alternatives: [][2]Path{{"management", "configApi"}},
 	},

@@ -48,7 +48,7 @@ func canonical(value any) string {
 		value = canonicalList(list)
 	}
 	text := encode(value)
-	if len(text) > longestStored || urlPassword.MatchString(text) {
+	if len(text) > longestStored || Redact(text) != text {
 		return "sha256:" + Digest(text)
 	}
 	return text
@@ -176,7 +176,7 @@ func (d *Definition) Differences(live, other Fields) []Path {
 		if path == d.Version && isZero(other[path]) {
 			continue
 		}
-		if d.meaning(live, path, live[path]) != d.meaning(other, path, other[path]) {
+		if dropped := live[path] == "" && other[path] == "false"; !dropped && d.meaning(live, path, live[path]) != d.meaning(other, path, other[path]) {
 			paths = append(paths, path)
 		}
 	}
@@ -192,10 +192,16 @@ func (d *Definition) ServerFilled(in Fields, path Path) bool {
 	return ok && def.value == in[path]
 }
 
-var urlPassword = regexp.MustCompile(`(://)[^/@\s"]*:[^/@\s"]*@|(https?://)[^/@\s"]+@`)
+// credentials matches user:password@ before a host, and a bare token@ in an HTTP URL.
+var credentials = regexp.MustCompile(`(^|[\s"]|://)[\w.%+-]*:(?:[^\s"/0-9][^\s"]*|[0-9]+[^\s"/0-9][^\s"]*|[0-9]*)@|(https?://)[^/@\s"]+@`)
 
 // Redact hides credentials inside URLs.
-func Redact(text string) string { return urlPassword.ReplaceAllString(text, "$1$2***@") }
+func Redact(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return credentials.ReplaceAllString(text, "$1$2***@")
+}
 
 // Show spells the value at path for people, without secrets. An unset field is "".
 func (s Spec) Show(path Path) string {

@@ -18,6 +18,9 @@ func eachField(value any, visit func(block map[string]any, key string) error) er
 			if err := visit(v, key); err != nil {
 				return err
 			}
+			if key == "attributeMapping" {
+				continue // its keys are the user's own words
+			}
 			if err := eachField(v[key], visit); err != nil {
 				return err
 			}

@@ -1,0 +1,140 @@
+package enroll
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// memory is what a record remembers between runs. Hub has no etag and often no origin, so this is
+// the only way to tell our writes from other people's.
+type memory struct {
+	ClusterID string `json:"clusterId,omitempty"`
+	// Claim is the membership that we set out to create. Hint is one that Hub said the cluster has.
+	Claim string `json:"claim,omitempty"`
+	Hint  string `json:"hint,omitempty"`
+	// Leftovers are memberships that we made for an earlier cluster of this name.
+	Leftovers []string `json:"leftovers,omitempty"`
+
+	// The next four hold for the membership with this UniqueID.
+	UniqueID string `json:"uniqueId,omitempty"`
+	// JoinedAt is when a membership that we created became ready, until the last look for a late default.
+	JoinedAt time.Time `json:"joinedAt,omitzero"`
+	// Unnamed lists the features that it gets from the fleet default though no policy names them.
+	Unnamed  []feature.Name                  `json:"unnamed,omitempty"`
+	Features map[feature.Name]*featureMemory `json:"features,omitempty"`
+
+	Attempts map[string]*attempt `json:"attempts,omitempty"`
+	// Journal holds writes that are not in the history yet.
+	Journal []Step `json:"journal,omitempty"`
+	// Retriggers holds the ids of the latest messages from people, each of which counts once.
+	Retriggers []string `json:"retriggers,omitempty"`
+}
+
+type featureMemory struct {
+	// Inherited is the live spec when we last saw it inherit, and Base the default it was copied from.
+	Inherited feature.Fields `json:"inherited,omitempty"`
+	Base      feature.Fields `json:"base,omitempty"`
+	// Writes holds our latest writes, oldest first.
+	Writes []write `json:"writes,omitempty"`
+	// Pinned says that somebody chose the running version, so it must not be left to the server.
+	Pinned bool `json:"pinned,omitempty"`
+	// Outcome holds for as long as the live and wanted specs have the digest Settled.
+	Outcome Outcome `json:"outcome,omitempty"`
+	Settled string  `json:"settled,omitempty"`
+}
+
+// write is one spec that we sent.
+type write struct {
+	Sync bool `json:"sync,omitempty"`
+	// Want is the fields that the policies set, and Implied those that we added to make them work.
+	Want    feature.Fields `json:"want,omitempty"`
+	Implied []feature.Path `json:"implied,omitempty"`
+	Secrets string         `json:"secrets,omitempty"`
+	// Spec is the whole spec: as sent, and once Confirmed as read back.
+	Spec feature.Fields `json:"spec,omitempty"`
+	// Changed is the fields in which it differs from the spec before it.
+	Changed   []feature.Path `json:"changed,omitempty"`
+	Base      feature.Fields `json:"base,omitempty"`
+	Confirmed bool           `json:"confirmed,omitempty"`
+}
+
+// attempt follows one step from before it is sent until it is read back.
+type attempt struct {
+	Digest    string     `json:"digest"`
+	RequestID string     `json:"requestId,omitempty"`
+	Operation *Operation `json:"operation,omitempty"`
+	StartedAt time.Time  `json:"startedAt"`
+	DoneAt    time.Time  `json:"doneAt,omitzero"`
+	// Unsure says that a request may have reached Google though no answer came.
+	Unsure bool `json:"unsure,omitempty"`
+	// Problem is why the last try failed. Failures counts such tries, the first at FailingSince.
+	Problem      *problem  `json:"problem,omitempty"`
+	Failures     int       `json:"failures,omitempty"`
+	FailingSince time.Time `json:"failingSince,omitzero"`
+	// Lost counts tries that Google reported done and read-back never showed.
+	Lost int `json:"lost,omitempty"`
+	// Step is enough of the step to explain a failure in a later run.
+	Step Step `json:"step"`
+}
+
+const (
+	mostWrites     = 6
+	mostRetriggers = 20
+	mostJournal    = 12
+	largestMemory  = 400 << 10
+)
+
+// recall decodes a record's memory. Memory that cannot be read is forgotten, which errs on the safe
+// side: our specs then count as someone else's.
+func recall(text string) *memory {
+	m := &memory{}
+	if text != "" && json.Unmarshal([]byte(text), m) != nil {
+		m = &memory{}
+	}
+	if m.Features == nil {
+		m.Features = map[feature.Name]*featureMemory{}
+	}
+	if m.Attempts == nil {
+		m.Attempts = map[string]*attempt{}
+	}
+	return m
+}
+
+func (m *memory) encode() string {
+	text, _ := json.Marshal(m) // plain data, which cannot fail
+	for keep := mostWrites - 1; len(text) > largestMemory && keep > 0; keep-- {
+		for _, f := range m.Features {
+			f.Writes = latest(f.Writes, keep)
+		}
+		text, _ = json.Marshal(m)
+	}
+	if string(text) == "{}" {
+		return ""
+	}
+	return string(text)
+}
+
+func (m *memory) feature(name feature.Name) *featureMemory {
+	if m.Features[name] == nil {
+		m.Features[name] = &featureMemory{}
+	}
+	return m.Features[name]
+}
+
+// remember adds a write. Repeats of one that never landed take one place, and writes that never
+// landed are forgotten first, so that failures cannot push out what is really there.
+func (f *featureMemory) remember(w write) {
+	f.Writes = slices.DeleteFunc(f.Writes, func(old write) bool {
+		return !old.Confirmed && feature.Digest(old) == feature.Digest(w)
+	})
+	if len(f.Writes) >= mostWrites {
+		drop := max(0, slices.IndexFunc(f.Writes[:len(f.Writes)-1], func(old write) bool { return !old.Confirmed }))
+		f.Writes = slices.Delete(f.Writes, drop, drop+1)
+	}
+	f.Writes = append(f.Writes, w)
+}
+
+func latest[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }

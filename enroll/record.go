@@ -1,0 +1,134 @@
+package enroll
+
+import (
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// SchemaVersion is the record format that this release writes. A newer record is left alone.
+const SchemaVersion = 1
+
+// State says where a cluster stands.
+type State string
+
+// The states.
+const (
+	Enrolled State = "Enrolled"
+	Waiting  State = "Waiting"
+	Retrying State = "Retrying"
+	Blocked  State = "Blocked"
+	Planned  State = "Planned"
+	Skipped  State = "Skipped"
+	Removed  State = "Removed"
+)
+
+// Outcome says how a membership or a feature came to be as it is.
+type Outcome string
+
+// The outcomes.
+const (
+	Created          Outcome = "Created"
+	Adopted          Outcome = "Adopted"
+	Applied          Outcome = "Applied"
+	SyncedToDefault  Outcome = "SyncedToDefault"
+	CoveredByDefault Outcome = "CoveredByDefault"
+	AlreadySet       Outcome = "AlreadySet"
+	Conflict         Outcome = "Conflict"
+	Unmanaged        Outcome = "Unmanaged"
+	Pending          Outcome = "Pending"
+	NotApplied       Outcome = "Blocked"
+)
+
+// Record is what is known of one cluster, and what happens next.
+type Record struct {
+	SchemaVersion int    `json:"schemaVersion"`
+	Cluster       string `json:"cluster"`
+	ClusterID     string `json:"clusterId,omitempty"`
+	Project       string `json:"project"`
+	Creator       string `json:"creator,omitempty"`
+
+	State   State  `json:"state"`
+	Reason  Reason `json:"reason,omitempty"`
+	Message string `json:"message,omitempty"`
+	Fix     string `json:"fix,omitempty"`
+
+	Policies   []string                       `json:"policies,omitempty"`
+	Revisions  map[string]int64               `json:"revisions,omitempty"`
+	Membership *MembershipStatus              `json:"membership,omitempty"`
+	Features   map[feature.Name]FeatureStatus `json:"features,omitempty"`
+	Plan       []Step                         `json:"plan,omitempty"`
+	Warnings   []string                       `json:"warnings,omitempty"`
+
+	// Attempts counts the runs since the cluster was last at rest.
+	Attempts      int       `json:"attempts"`
+	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
+	StateSince    time.Time `json:"stateSince,omitzero"`
+	UpdatedAt     time.Time `json:"updatedAt"`
+	// Sequence counts the entries appended to the history.
+	Sequence int `json:"sequence"`
+
+	Lease  *Lease  `json:"lease,omitempty"`
+	Queued *Queued `json:"queued,omitempty"`
+	// Memory is what the planner remembers of its own writes. Its content is private.
+	Memory string `json:"memory,omitempty"`
+}
+
+// MembershipStatus is a record's membership.
+type MembershipStatus struct {
+	Name    string  `json:"name"`
+	Outcome Outcome `json:"outcome"`
+}
+
+// FeatureStatus is one feature in a record.
+type FeatureStatus struct {
+	Outcome Outcome `json:"outcome"`
+	Reason  Reason  `json:"reason,omitempty"`
+	Message string  `json:"message,omitempty"`
+	// Fields lists the fields in conflict.
+	Fields []string `json:"fields,omitempty"`
+}
+
+// Lease marks the one worker that may write for the cluster.
+type Lease struct {
+	Holder string    `json:"holder"`
+	Until  time.Time `json:"until"`
+}
+
+// Queued holds the triggers that arrived during a run.
+type Queued struct {
+	Trigger   string `json:"trigger,omitempty"`
+	DryRun    bool   `json:"dryRun,omitempty"`
+	Retrigger string `json:"retrigger,omitempty"`
+	Creator   string `json:"creator,omitempty"`
+}
+
+// Entry is one change in a record's history.
+type Entry struct {
+	Sequence  int              `json:"sequence"`
+	At        time.Time        `json:"at"`
+	Trigger   string           `json:"trigger"`
+	Creator   string           `json:"creator,omitempty"`
+	ClusterID string           `json:"clusterId,omitempty"`
+	Before    State            `json:"stateBefore,omitempty"`
+	State     State            `json:"state"`
+	Reason    Reason           `json:"reason,omitempty"`
+	Message   string           `json:"message,omitempty"`
+	Revisions map[string]int64 `json:"revisions,omitempty"`
+	Writes    []Step           `json:"writes,omitempty"`
+}
+
+// Target returns what the record is about.
+func (r Record) Target() (Target, error) { return ParseTarget(r.Cluster) }
+
+// verdict digests what a person would call the record's content, leaving out the bookkeeping.
+func (r Record) verdict() string {
+	r.Attempts, r.Sequence, r.Lease, r.Queued, r.Memory = 0, 0, nil, nil, ""
+	r.NextAttemptAt, r.StateSince, r.UpdatedAt = time.Time{}, time.Time{}, time.Time{}
+	return feature.Digest(r)
+}
+
+// Differs reports whether r says or remembers anything that other does not.
+func (r Record) Differs(other Record) bool {
+	return r.Memory != other.Memory || r.verdict() != other.verdict()
+}
