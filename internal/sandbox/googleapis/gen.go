@@ -34,7 +34,7 @@ var documents = []struct{ prefix, file, roots string }{
 	{"v2", "gkehub/v2/gkehub-api.json", membershipFeatures},
 	{"v2beta", "gkehub/v2beta/gkehub-api.json", membershipFeatures},
 	{"crm1", "cloudresourcemanager/v1/cloudresourcemanager-api.json", "Project GetAncestryRequest GetAncestryResponse"},
-	{"crm", "cloudresourcemanager/v3/cloudresourcemanager-api.json", "ListProjectsResponse ListFoldersResponse TestIamPermissionsRequest TestIamPermissionsResponse GetIamPolicyRequest Policy"},
+	{"crm", "cloudresourcemanager/v3/cloudresourcemanager-api.json", "ListProjectsResponse SearchProjectsResponse ListFoldersResponse TestIamPermissionsRequest TestIamPermissionsResponse GetIamPolicyRequest Policy"},
 	{"usage", "serviceusage/v1/serviceusage-api.json", "EnableServiceRequest DisableServiceRequest BatchEnableServicesRequest"},
 	{"secrets", "secretmanager/v1/secretmanager-api.json", "Secret SecretVersion AddSecretVersionRequest AccessSecretVersionResponse"},
 }

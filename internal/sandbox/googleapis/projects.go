@@ -173,6 +173,16 @@ func (s *Server) listProjects(r *request) (object, error) {
 	return page(r, "projects", resourcePageSize, children, (*project).render)
 }
 
+// searchProjects lists the projects that the caller may get.
+func (s *Server) searchProjects(r *request) (object, error) {
+	if r.param("query") != "" {
+		return nil, invalid("The sandbox does not filter a search: leave query out.")
+	}
+	visible := s.allProjects()
+	maps.DeleteFunc(visible, func(id string, _ *project) bool { return s.require(r, id, "resourcemanager.projects.get") != nil })
+	return page(r, "projects", resourcePageSize, visible, (*project).render)
+}
+
 func (s *Server) renderFolder(name string) object {
 	return sparse(object{"name": name, "parent": s.folders[name], "displayName": "folder-" + lastSegment(name), "state": "ACTIVE"})
 }
