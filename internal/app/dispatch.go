@@ -1,0 +1,174 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/internal/trigger"
+)
+
+// mostDue is how many clusters one tick sends for. The rest stay due.
+const mostDue = 2000
+
+type dispatcher struct {
+	*Services
+	log *slog.Logger
+}
+
+func (d dispatcher) do(ctx context.Context, work trigger.Work) error {
+	for _, id := range []string{work.Policy, work.TaskID} {
+		if err := store.CheckID(id); id != "" && err != nil {
+			return d.reject(ctx, work, err.Error())
+		}
+	}
+	switch work.Kind {
+	case trigger.Cluster:
+		return d.cluster(ctx, work)
+	case trigger.MembershipCreated, trigger.MembershipChanged:
+		return d.membership(ctx, work)
+	case trigger.FleetChanged:
+		return d.Sweeper.FleetChanged(ctx, work.Project)
+	case trigger.PolicyChanged:
+		return d.Checker.Check(ctx, work.Policy)
+	case trigger.Bulk:
+		return d.bulk(ctx, work)
+	case trigger.Tick:
+		return d.tick(ctx)
+	case trigger.Task:
+		return d.Sweeper.Work(ctx, work.TaskID)
+	default:
+		return d.reject(ctx, work, work.Why)
+	}
+}
+
+func (d dispatcher) reject(ctx context.Context, work trigger.Work, why string) error {
+	d.log.WarnContext(ctx, "rejected: "+why, "event", "rejected")
+	return d.Store.Reject(ctx, work.ID, store.Rejection{MessageID: fmt.Sprintf("%.200s", work.ID), Reason: why, At: d.Clock.Now()})
+}
+
+// unread deals with a failed read that came before any record could be named: a passing fault
+// asks for redelivery, and any other is noted.
+func (d dispatcher) unread(ctx context.Context, work trigger.Work, what string, err error) error {
+	if fault, ok := errors.AsType[*enroll.Fault](err); ok && fault.Kind != enroll.Transient && fault.Kind != enroll.Throttled && fault.Kind != enroll.Busy {
+		return d.reject(ctx, work, fmt.Sprintf("cannot read %s: %.500s", what, err))
+	}
+	return err
+}
+
+// projectID spells a project by its id, as records do.
+func (d dispatcher) projectID(ctx context.Context, ref string) (string, error) {
+	if strings.Trim(ref, "0123456789") != "" {
+		return ref, nil
+	}
+	project, err := d.Cloud.Project(ctx, ref, false)
+	return project.ID, err
+}
+
+func (d dispatcher) cluster(ctx context.Context, work trigger.Work) error {
+	req := work.Request
+	project, err := d.projectID(ctx, req.Target.Project())
+	if err != nil {
+		return d.unread(ctx, work, "project "+req.Target.Project(), err)
+	}
+	req.Target = req.Target.In(project)
+	err = d.Reconciler.Reconcile(ctx, req)
+	switch {
+	case !errors.Is(err, enroll.ErrNoSuchCluster):
+		return err
+	case req.Retrigger != work.ID:
+		d.log.InfoContext(ctx, "ignored: there is no such cluster", "cluster", req.Target.String())
+		return nil
+	case req.Target.IsMember():
+		return d.reject(ctx, work, req.Target.String()+" does not exist, or belongs to a GKE cluster: name the cluster instead")
+	}
+	return d.reject(ctx, work, "there is no cluster "+req.Target.String()+": check its project, location and name")
+}
+
+// membership finds the cluster behind a Hub event.
+func (d dispatcher) membership(ctx context.Context, work trigger.Work) (err error) {
+	name := work.Membership
+	if name.Fleet, err = d.projectID(ctx, name.Fleet); err != nil {
+		return d.unread(ctx, work, work.Membership.String(), err)
+	}
+	records, err := d.Store.Records(ctx, store.Filter{Membership: name.String()})
+	if err != nil {
+		return err
+	}
+	known := false
+	for _, record := range records {
+		target, err := record.Target()
+		if err != nil || record.State == enroll.Removed && work.Kind == trigger.MembershipCreated {
+			continue
+		}
+		// The creation of a membership that a cluster's record already has is our own write, come back.
+		if known = true; work.Kind == trigger.MembershipChanged || target.IsMember() {
+			work.Request.Target = target
+			if err := d.cluster(ctx, work); err != nil {
+				return err
+			}
+		}
+	}
+	if known {
+		return nil
+	}
+	member, err := d.Cloud.Membership(ctx, name)
+	switch {
+	case err != nil:
+		return d.unread(ctx, work, name.String(), err)
+	case member == nil, member.Kind == "gke" && member.Link.Name == "":
+		return nil
+	case member.Kind == "gke":
+		work.Request.Target = enroll.Target{Cluster: member.Link}
+	default:
+		work.Request.Target = enroll.Target{Member: name}
+	}
+	return d.cluster(ctx, work)
+}
+
+func (d dispatcher) bulk(ctx context.Context, work trigger.Work) error {
+	if work.Policy != "" {
+		status, err := d.Store.PolicyStatus(ctx, work.Policy)
+		if err == nil && !status.Exists() {
+			// Its own event may have been lost.
+			if err = d.Checker.Check(ctx, work.Policy); err == nil {
+				status, err = d.Store.PolicyStatus(ctx, work.Policy)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if !status.Exists() {
+			return d.reject(ctx, work, fmt.Sprintf("there is no policy %.100q", work.Policy))
+		}
+	}
+	if work.Project != "" {
+		if _, err := d.Cloud.Project(ctx, work.Project, false); err != nil {
+			return d.unread(ctx, work, "project "+work.Project, err)
+		}
+	}
+	return d.Sweeper.Retrigger(ctx, work.Project, work.Policy, work.Request)
+}
+
+// tick only asks what is due, and sends for it. A tick that fails is not repeated: the next is a minute away.
+func (d dispatcher) tick(ctx context.Context) error {
+	now := d.Clock.Now()
+	targets, err := d.Store.DueRecords(ctx, now, mostDue)
+	requests := make([]enroll.Request, len(targets))
+	for i, target := range targets {
+		requests[i] = enroll.Request{Target: target, IfDue: true}
+	}
+	err = errors.Join(err, d.Topic.Clusters(ctx, requests))
+
+	policies, policiesErr := d.Store.DuePolicies(ctx, now)
+	tasks, tasksErr := d.Store.DueTasks(ctx, now)
+	err = errors.Join(err, policiesErr, tasksErr, d.Topic.Policies(ctx, policies), d.Topic.Tasks(ctx, tasks), d.Sweeper.EnsureSweep(ctx))
+	if err != nil {
+		d.log.ErrorContext(ctx, "the tick could not start all that is due", "event", "tickFailed", "error", err)
+	}
+	return nil
+}

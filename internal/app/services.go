@@ -1,0 +1,105 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"google.golang.org/api/option"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/gcp"
+	"github.com/fleet-enroller/enroller/internal/revision"
+	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/internal/sweep"
+)
+
+// callTimeout bounds one request to a REST API.
+const callTimeout = 30 * time.Second
+
+// Services is the product's parts, wired together. The function and the command line share it.
+type Services struct {
+	Config     Config
+	Clock      enroll.Clock
+	Cloud      *gcp.Client
+	Store      *store.Store
+	Topic      *Topic
+	Library    *revision.Library
+	Checker    *revision.Checker
+	Reconciler *enroll.Reconciler
+	Sweeper    *sweep.Runner
+}
+
+// Open builds the services. It looks up credentials, but calls no API.
+func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
+	opts = opts.withDefaults()
+	log := newLogger(opts.Log, opts.Clock)
+	cloud, err := gcp.New(ctx, gcp.Config{Endpoint: cfg.APIEndpoint, Transport: opts.Transport, Rate: cfg.RateLimit, Timeout: callTimeout, Clock: opts.Clock})
+	if err != nil {
+		return nil, err
+	}
+	firestore, err := grpcOptions(cfg, opts.Firestore, "FIRESTORE_EMULATOR_HOST", cfg.FirestoreEmulator)
+	if err != nil {
+		return nil, err
+	}
+	records, err := store.Open(ctx, store.Config{Project: cfg.Project, Database: cfg.Database, PolicyDatabase: cfg.PolicyDatabase, Options: firestore})
+	if err != nil {
+		return nil, err
+	}
+	s := &Services{Config: cfg, Clock: opts.Clock, Cloud: cloud, Store: records, Topic: newTopic(cfg, opts.PubSub)}
+	s.wire(log, newRandom(opts.Seed))
+	return s, nil
+}
+
+func (s *Services) wire(log *slog.Logger, random enroll.Random) {
+	cfg := s.Config
+	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock}
+	s.Library = &revision.Library{Store: s.Store, Sources: cfg.Sources}
+	s.Reconciler = &enroll.Reconciler{
+		Assessor: assessor, Writer: s.Cloud, Store: s.Store, Random: random, Log: log,
+		Policies: func(ctx context.Context) (enroll.Policies, error) { return s.Library.Catalog(ctx) },
+	}
+	s.Checker = &revision.Checker{Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
+	s.Sweeper = &sweep.Runner{
+		Store: s.Store, Assessor: assessor, Library: s.Library, Checker: s.Checker, Outbox: s.Topic, Log: log,
+		Bulk: func() sweep.Cloud { return s.Cloud.Bulk() },
+	}
+	s.Checker.Announce = s.Sweeper.PolicyChanged
+}
+
+// Close releases the connections.
+func (s *Services) Close() {
+	s.Store.Close()
+	s.Topic.close()
+}
+
+// grpcOptions says how to reach Firestore or Pub/Sub.
+func grpcOptions(cfg Config, conn *grpc.ClientConn, variable, emulator string) ([]option.ClientOption, error) {
+	opts := []option.ClientOption{option.WithTelemetryDisabled()}
+	switch {
+	case conn == nil && emulator != "":
+		var err error
+		conn, err = grpc.NewClient("passthrough:///"+emulator, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithPerRPCCredentials(emulatorOwner{}), grpc.WithNoProxy())
+		if err != nil {
+			return nil, err
+		}
+	case conn == nil && cfg.APIEndpoint != "":
+		// Records of a sandbox's clusters must never reach a real database.
+		return nil, errors.New("ENROLLER_API_ENDPOINT is set but " + variable + " is not: export all the variables that enroller sandbox prints")
+	case conn == nil:
+		return opts, nil
+	}
+	return append(opts, option.WithGRPCConn(conn)), nil
+}
+
+// emulatorOwner is the fixed token by which Google's emulators know an administrator.
+type emulatorOwner struct{}
+
+func (emulatorOwner) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	return map[string]string{"authorization": "Bearer owner"}, nil
+}
+
+func (emulatorOwner) RequireTransportSecurity() bool { return false }

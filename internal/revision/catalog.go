@@ -1,0 +1,142 @@
+package revision
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+// Catalog is every policy at one moment. It never changes, and is safe to share.
+type Catalog struct {
+	version     time.Time
+	sources     policy.Sources
+	entries     []Entry
+	compiled    map[revisionKey]compiled
+	usesFolders bool
+}
+
+// Entry is one policy in the catalog.
+type Entry struct {
+	ID     string
+	Status store.PolicyStatus
+
+	live  compiled
+	guard *policy.Policy
+}
+
+// Live returns the live revision, or nil.
+func (e *Entry) Live() *policy.Policy { return e.live.Policy }
+
+// inUse lists the revisions that clusters may have.
+func (e *Entry) inUse() []int64 {
+	if e.Status.LiveRevision == 0 {
+		return nil
+	}
+	return []int64{e.Status.LiveRevision}
+}
+
+func (c *Catalog) link() {
+	for i := range c.entries {
+		e := &c.entries[i]
+		e.live = c.compiled[revisionKey{e.ID, e.Status.LiveRevision}]
+	}
+	c.usesFolders = slices.ContainsFunc(c.Policies(""), (*policy.Policy).UsesFolders)
+}
+
+// Entries returns the policies in order of id.
+func (c *Catalog) Entries() []Entry { return c.entries }
+
+// Entry returns one policy, or nil.
+func (c *Catalog) Entry(id string) *Entry {
+	if at, found := slices.BinarySearchFunc(c.entries, id, func(e Entry, id string) int { return strings.Compare(e.ID, id) }); found {
+		return &c.entries[at]
+	}
+	return nil
+}
+
+// Policies returns every text of one policy, or of all, that can apply to a cluster.
+func (c *Catalog) Policies(id string) []*policy.Policy {
+	var all []*policy.Policy
+	for _, e := range c.entries {
+		if id != "" && e.ID != id {
+			continue
+		}
+		for _, number := range e.inUse() {
+			if p := c.compiled[revisionKey{e.ID, number}].Policy; p != nil && p.Mode != policy.Off {
+				all = append(all, p)
+			}
+		}
+		if e.guard != nil {
+			all = append(all, e.guard)
+		}
+	}
+	return all
+}
+
+// UsesFolders reports whether matching needs projects' ancestors.
+func (c *Catalog) UsesFolders() bool { return c.usesFolders }
+
+// Select returns the policies that apply to a cluster.
+func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
+	s := selection{subject: cluster.Subject}
+	for i := range c.entries {
+		e := &c.entries[i]
+		if e.guard != nil && s.matches(e.guard) {
+			s.invalid(e.ID)
+		}
+		s.add(e.live, e.Status.LiveRevision)
+	}
+	return s.Selection
+}
+
+type selection struct {
+	enroll.Selection
+	subject policy.Subject
+}
+
+func (s *selection) matches(p *policy.Policy) bool {
+	match := p.Match(s.subject)
+	const mostWarnings = 10
+	if match.Err != nil && len(s.Warnings) < mostWarnings {
+		if warning := fmt.Sprintf("Policy %s is taken not to match: %.300s", p.ID, match.Err); !slices.Contains(s.Warnings, warning) {
+			s.Warnings = append(s.Warnings, warning)
+		}
+	}
+	return match.Matched
+}
+
+func (s *selection) add(revision compiled, number int64) {
+	p := revision.Policy
+	if p == nil || p.Mode == policy.Off || !p.Matchable() || !s.matches(p) {
+		return
+	}
+	switch {
+	case !revision.valid && p.Mode == policy.Enforce:
+		s.invalid(p.ID)
+		return
+	case !revision.valid:
+		return
+	case p.Mode == policy.Enforce:
+		s.Enforced = append(s.Enforced, p)
+	default:
+		s.DryRun = append(s.DryRun, p)
+		return
+	}
+	if s.Revisions == nil {
+		s.Revisions = map[string]int64{}
+	}
+	s.Revisions[p.ID] = number
+}
+
+func (s *selection) invalid(id string) {
+	s.Wait = &enroll.Wait{
+		Reason:  enroll.PolicyInvalid,
+		Message: fmt.Sprintf("Policy %s matches the cluster, is invalid, and has no good revision.", id),
+		Fix:     fmt.Sprintf("Correct the errors listed in policyStatus/%s.", id),
+	}
+}

@@ -1,0 +1,299 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/revision"
+	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+// What one invocation takes on. The cluster limit bounds its memory.
+const (
+	sliceProjects = 40
+	sliceClusters = 2000
+	sliceTime     = 45 * time.Second
+	// mostRounds is how often a project is tried while it fails for a passing reason.
+	mostRounds     = 3
+	mostUnreadable = 200
+)
+
+// slice is one invocation's share of a task.
+type slice struct {
+	*Runner
+	task    store.Task
+	catalog *revision.Catalog
+	survey  *Survey
+}
+
+func (s *slice) run(ctx context.Context) error {
+	t, began := &s.task, s.now()
+	if t.StartedAt.IsZero() {
+		if listed, err := s.list(ctx); err != nil || !listed {
+			return err
+		}
+	}
+	for projects, clusters := 0, 0; len(t.Remaining) > 0; projects++ {
+		if projects == sliceProjects || clusters >= sliceClusters || projects > 0 && s.now().Sub(began) > sliceTime {
+			t.NextAttemptAt = s.now()
+			return nil
+		}
+		n, err := s.project(ctx, t.Remaining[0])
+		if err != nil {
+			return err
+		}
+		t.Remaining, clusters = t.Remaining[1:], clusters+n
+	}
+	if len(t.Again) > 0 {
+		t.Remaining, t.Again = t.Again, nil
+		s.retryLater()
+		return nil
+	}
+	return s.finish(ctx)
+}
+
+func (s *slice) retryLater() {
+	s.task.Round++
+	s.task.NextAttemptAt = s.now().Add(time.Duration(s.task.Round) * time.Minute)
+}
+
+// mayRetry reports whether gaps are worth another round.
+func (s *slice) mayRetry(gaps []Gap) bool {
+	return s.task.Round+1 < mostRounds && slices.ContainsFunc(gaps, Gap.Passing)
+}
+
+// list finds the projects to survey, and reports whether it has.
+func (s *slice) list(ctx context.Context) (listed bool, err error) {
+	t := &s.task
+	var gaps []Gap
+	defaults := t.Defaults
+	switch {
+	case t.Kind == store.FleetChange:
+		t.Remaining, defaults, gaps = s.listFleet(ctx)
+	case t.Project != "":
+		t.Remaining = []string{t.Project}
+	default:
+		if t.Kind == store.Sweep {
+			if err := s.checkPolicies(ctx); err != nil {
+				return false, err
+			}
+		}
+		if t.Remaining, gaps, err = s.survey.Reach(ctx); err != nil {
+			return false, err
+		}
+	}
+	if s.mayRetry(gaps) {
+		t.Remaining = nil
+		s.retryLater()
+		return false, nil
+	}
+	t.StartedAt, t.Round, t.Tally, t.Defaults = s.now(), 0, store.Tally{}, defaults
+	s.noteGaps(gaps)
+	return true, nil
+}
+
+// listFleet lists nothing when the fleet's features are as they were, as after our own writes.
+func (s *slice) listFleet(ctx context.Context) (projects []string, defaults string, gaps []Gap) {
+	fleet, err := s.Assessor.Cloud.Project(ctx, s.task.Project, false)
+	var features map[feature.Name]enroll.FleetFeature
+	if err == nil {
+		features, err = s.Assessor.Cloud.FleetFeatures(ctx, fleet.ID, true)
+	}
+	if err != nil {
+		return nil, "", []Gap{{"projects/" + s.task.Project, err}}
+	}
+	specs := map[feature.Name]feature.Spec{}
+	for name, f := range features {
+		specs[name] = f.Default
+	}
+	if defaults = feature.Digest(specs); defaults == s.task.Defaults {
+		return nil, defaults, nil
+	}
+	projects, gaps = s.survey.fleetReach(ctx, fleet.ID)
+	return projects, defaults, gaps
+}
+
+// checkPolicies makes up for lost policy events.
+func (s *slice) checkPolicies(ctx context.Context) error {
+	ids, err := s.Checker.Outdated(ctx)
+	if err != nil {
+		return err
+	}
+	return s.Outbox.Policies(ctx, ids)
+}
+
+func (s *slice) noteGaps(gaps []Gap) {
+	tally := &s.task.Tally
+	for _, gap := range gaps {
+		if tally.UnreadableCount++; len(tally.Unreadable) < mostUnreadable {
+			tally.Unreadable = append(tally.Unreadable, store.Unreadable{Name: gap.Name, Error: fmt.Sprintf("%.500s", gap.Err)})
+		}
+	}
+}
+
+// project surveys one project, and returns how many clusters it has.
+func (s *slice) project(ctx context.Context, id string) (int, error) {
+	t := &s.task
+	findings, gaps, err := s.survey.Project(ctx, id)
+	if err != nil {
+		return 0, err
+	}
+	if s.mayRetry(gaps) {
+		t.Again = append(t.Again, id)
+		return len(findings), nil
+	}
+	s.noteGaps(gaps)
+	var requests []enroll.Request
+	for _, f := range findings {
+		if req, wanted := s.request(f); wanted {
+			requests = append(requests, req)
+		}
+		if f.Err == nil && !f.Gone() {
+			t.Tally.Clusters++
+			s.count(ctx, f)
+		}
+		if t.Kind == store.Sweep {
+			s.logStuck(ctx, f.Input.Last)
+		}
+	}
+	t.Tally.Projects++
+	t.Tally.Messages += len(requests)
+	return len(findings), s.Outbox.Clusters(ctx, requests)
+}
+
+// request says whether the task sends a message for a cluster.
+func (s *slice) request(f Finding) (enroll.Request, bool) {
+	t, last := s.task, f.Input.Last
+	req := enroll.Request{Target: f.Input.Target}
+	gone := last.State == enroll.Removed && (f.Err != nil || f.Gone())
+	switch t.Kind {
+	case store.Retrigger:
+		req.Trigger, req.Retrigger, req.DryRun = "re-trigger", t.MessageID, t.DryRun
+		return req, !gone && (t.Policy == "" || s.concerns(f))
+	case store.PolicyChange:
+		req.Trigger = "policy " + t.Policy
+		return req, !gone && (s.concerns(f) || s.survey.NeedsWork(f) && (last.Reason == enroll.PolicyInvalid || len(last.Plan)+len(last.Warnings) > 0))
+	case store.FleetChange:
+		req.Trigger = "fleet default changed"
+		return req, last.Membership != nil && last.Lease == nil && last.Reason != enroll.OperationPending && s.survey.NeedsWork(f)
+	}
+	req.Trigger = "sweep"
+	// The tick comes round to a cluster that has a next attempt, and its backoff should hold.
+	soon := !last.NextAttemptAt.IsZero() && last.NextAttemptAt.Before(s.now().Add(Interval))
+	return req, !soon && s.survey.NeedsWork(f)
+}
+
+// concerns reports whether the task's policy matches the cluster, or did.
+func (s *slice) concerns(f Finding) bool {
+	id := s.task.Policy
+	if slices.Contains(f.Input.Last.Policies, id) {
+		return true
+	}
+	subject := f.Input.Subject()
+	return subject.Name != "" && slices.ContainsFunc(s.survey.texts, func(p *policy.Policy) bool {
+		match := p.Match(subject)
+		return match.Matched || match.Err != nil
+	})
+}
+
+// count adds a cluster to the tally of each policy that matches it.
+func (s *slice) count(ctx context.Context, f Finding) {
+	t, selection := &s.task, f.Input.Selection
+	if t.Kind != store.Sweep && t.Kind != store.PolicyChange {
+		return
+	}
+	for _, p := range slices.Concat(selection.Enforced, selection.DryRun) {
+		if t.Policy != "" && p.ID != t.Policy {
+			continue
+		}
+		changes := len(f.Result.Steps) > 0
+		if p.Mode == policy.DryRun {
+			alone := f
+			if len(selection.DryRun) > 1 {
+				alone = s.survey.Again(ctx, f, onlyTrial{s.catalog, p.ID})
+			}
+			changes = alone.Err == nil && alone.Trial != nil && len(alone.Trial.Steps) > 0 && feature.Digest(alone.Trial.Steps) != feature.Digest(f.Result.Steps)
+		}
+		if t.Tally.Policies == nil {
+			t.Tally.Policies = map[string]store.PolicyTally{}
+		}
+		tally := t.Tally.Policies[p.ID]
+		if tally.Matched++; changes {
+			tally.WouldChange++
+		}
+		t.Tally.Policies[p.ID] = tally
+	}
+}
+
+// onlyTrial leaves out all dry-run policies but one.
+type onlyTrial struct {
+	enroll.Policies
+	id string
+}
+
+func (o onlyTrial) Select(c enroll.Candidate) enroll.Selection {
+	selection := o.Policies.Select(c)
+	selection.DryRun = slices.DeleteFunc(selection.DryRun, func(p *policy.Policy) bool { return p.ID != o.id })
+	return selection
+}
+
+// logStuck feeds the alert on clusters that stay unenrolled.
+func (s *slice) logStuck(ctx context.Context, record enroll.Record) {
+	const tooLong = time.Hour
+	unsettled := record.State == enroll.Blocked || record.State == enroll.Retrying || record.State == enroll.Waiting
+	if unsettled && s.now().Sub(record.StateSince) > tooLong {
+		s.Log.WarnContext(ctx, "cluster is stuck", "event", "stuck", "cluster", record.Cluster, "state", record.State, "reason", record.Reason, "fix", record.Fix)
+	}
+}
+
+func (s *slice) finish(ctx context.Context) error {
+	t, tally := s.task, s.task.Tally
+	if t.Kind == store.Sweep || t.Kind == store.PolicyChange {
+		for _, e := range s.catalog.Entries() {
+			if t.Policy == "" || e.ID == t.Policy {
+				if err := s.saveCounts(ctx, e, tally.Policies[e.ID]); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	tally.FinishedAt, tally.Policies = s.now(), nil
+	s.task = store.Task{
+		Kind: t.Kind, Project: t.Project, Policy: t.Policy, DryRun: t.DryRun, MessageID: t.MessageID, Defaults: t.Defaults,
+		Last: &tally, ExpireAt: s.now().Add(taskLife),
+	}
+	if t.Kind == store.Sweep {
+		s.task.NextAttemptAt, s.task.ExpireAt = t.StartedAt.Truncate(time.Minute).Add(Interval), time.Time{}
+	}
+	for _, gap := range tally.Unreadable {
+		s.Log.WarnContext(ctx, "could not read "+gap.Name, "event", "unreadable", "resource", gap.Name, "error", gap.Error)
+	}
+	s.Log.InfoContext(ctx, string(t.Kind)+" survey finished", "event", string(t.Kind)+"Finished",
+		"projects", tally.Projects, "clusters", tally.Clusters, "messages", tally.Messages, "unreadable", tally.UnreadableCount)
+	return nil
+}
+
+// saveCounts puts a policy's tally in its status, unless a newer revision has gone live meanwhile.
+func (s *slice) saveCounts(ctx context.Context, e revision.Entry, tally store.PolicyTally) (err error) {
+	for range mostTries {
+		var doc store.Doc[store.PolicyStatus]
+		if doc, err = s.Store.PolicyStatus(ctx, e.ID); err != nil {
+			return err
+		}
+		status := doc.Value
+		if !doc.Exists() || status.LiveRevision != e.Status.LiveRevision || status.MatchedClusters == tally.Matched && status.WouldChange == tally.WouldChange {
+			return nil
+		}
+		status.MatchedClusters, status.WouldChange = tally.Matched, tally.WouldChange
+		if _, err = s.Store.SavePolicyStatus(ctx, doc, store.StatusChange{Status: status}); !errors.Is(err, enroll.ErrChanged) {
+			break
+		}
+	}
+	return err
+}
