@@ -1,0 +1,3 @@
+// Package test holds the tests that run the whole product: scenarios, fault runs, peers and
+// benchmarks. It may import anything.
+package test
