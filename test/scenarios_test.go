@@ -37,9 +37,17 @@ func TestScenarios(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				base := filepath.Join("scenarios", filepath.FromSlash(name))
-				if name == "cases/1-mesh-default" {
+				switch name {
+				case "cases/1-mesh-default":
 					playInEveryHub(t, base)
-				} else {
+				case "cases/3-config-sync-over-default":
+					// An expect cannot say "in no call", and golden files leave out reads.
+					for _, call := range playScenario(t, loadScenarioFile(t, base), base+".writes").Calls {
+						if callNames(call, "/memberships/neighbor") {
+							t.Errorf("another member is named: %s %s %s", call.Method, call.URL, call.Body)
+						}
+					}
+				default:
 					playScenario(t, loadScenarioFile(t, base), base+".writes")
 				}
 			})
