@@ -87,6 +87,9 @@ func (s *specs) inherits() bool {
 	if s.isDefault() || s.mem.Inherited != nil && maps.Equal(s.liveFields, s.mem.Inherited) {
 		return true
 	}
+	if len(s.mem.Base) > 0 && s.def.Same(s.liveFields, s.mem.Base) {
+		return true // only the version, or what the server fills in, has moved
+	}
 	// The default may have changed since it was copied: by our sync, or late onto a new member.
 	return slices.ContainsFunc(s.mem.Writes, func(w write) bool {
 		return (w.Sync || s.newMember) && len(w.Base) > 0 && s.def.Same(s.liveFields, w.Base)

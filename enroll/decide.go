@@ -94,7 +94,7 @@ func (s *specs) withoutDropped() feature.Spec {
 	if s.held == nil {
 		return spec
 	}
-	dropped := slices.DeleteFunc(slices.Concat(s.held.Want.Paths(), s.held.Implied), func(path feature.Path) bool {
+	dropped := slices.DeleteFunc(slices.Concat(s.held.Want.Paths(), s.implied()), func(path feature.Path) bool {
 		return s.wantFields[path] != "" || path == s.def.Version
 	})
 	for _, path := range dropped {
@@ -122,6 +122,22 @@ func (s *specs) withoutDropped() feature.Spec {
 	return spec
 }
 
+// implied returns the fields that we added to make the policies' fields work. One that someone has
+// changed since, as by suspending Policy Controller, is theirs.
+func (s *specs) implied() []feature.Path {
+	return slices.DeleteFunc(slices.Clone(s.held.Implied), func(path feature.Path) bool {
+		return !s.def.Holds(s.liveFields, path, s.held.Spec[path])
+	})
+}
+
+// displaced reports whether path belongs to an alternative that the default has moved away from.
+func (s *specs) displaced(path feature.Path) bool {
+	return slices.ContainsFunc(s.def.Rivals(path), func(rival feature.Path) bool {
+		side := s.def.Rivals(rival)[0]
+		return s.base.Under(side) && s.fleetFields.Under(rival) && !s.wantFields.Under(side)
+	})
+}
+
 // follow plans as if the spec were absent, keeping the running version and what others added.
 func (s *specs) follow(fleetHasIt bool) decision {
 	const why = "the fleet default changed, and followDefaults is on"
@@ -129,8 +145,8 @@ func (s *specs) follow(fleetHasIt bool) decision {
 	if s.held != nil {
 		for path, value := range s.live.Spec.Leaves() {
 			have := s.liveFields[path]
-			if have != "" && have != s.base[path] && s.held.Want[path] == "" && !slices.Contains(s.held.Implied, path) &&
-				path != s.def.Version && !s.def.ServerFilled(s.liveFields, path) {
+			if have != "" && have != s.base[path] && s.held.Want[path] == "" && !slices.Contains(s.implied(), path) &&
+				path != s.def.Version && !s.def.ServerFilled(s.liveFields, path) && !s.displaced(path) {
 				added.Set(path, value)
 			}
 		}
