@@ -193,14 +193,25 @@ func (d *Definition) ServerFilled(in Fields, path Path) bool {
 }
 
 // credentials matches user:password@ before a host, and a bare token@ in an HTTP URL.
-var credentials = regexp.MustCompile(`(^|[\s"]|://)[\w.%+-]*:(?:[^\s"/0-9][^\s"]*|[0-9]+[^\s"/0-9][^\s"]*|[0-9]*)@|(https?://)[^/@\s"]+@`)
+var credentials = regexp.MustCompile(`(^|[\s"'(=]|\w+://)[\w.%+-]*:(?:[^\s"/0-9][^\s"]*|[0-9]+[^\s"/0-9][^\s"]*|[0-9]*)@|(https?://)[^/\s"]+@`)
+
+// lookalikes matches what has the shape of credentials and is none: an image's digest after its tag,
+// and a service account as an IAM member.
+var lookalikes = regexp.MustCompile(`@sha(?:256|512):[0-9a-f]+|\bserviceAccount:[\w.+-]+@[\w.-]+\.gserviceaccount\.com`)
 
 // Redact hides credentials inside URLs.
 func Redact(text string) string {
 	if !strings.Contains(text, "@") {
 		return text
 	}
-	return credentials.ReplaceAllString(text, "$1$2***@")
+	const hidden = "$1$2***@"
+	var b strings.Builder
+	done := 0
+	for _, span := range lookalikes.FindAllStringIndex(text, -1) {
+		b.WriteString(credentials.ReplaceAllString(text[done:span[0]], hidden) + text[span[0]:span[1]])
+		done = span[1]
+	}
+	return b.String() + credentials.ReplaceAllString(text[done:], hidden)
 }
 
 // Show spells the value at path for people, without secrets. An unset field is "".
