@@ -1,0 +1,16 @@
+# A changed default is shown, and our spec is left alone.
+projects: [{id: acme, number: "100"}]
+given:
+  - feature: {project: acme, name: policycontroller, fleetDefaultMemberConfig: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "90", logDeniesEnabled: true}}}}
+  - policy: {id: all, doc: {mode: enforce, match: {all: true}, features: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "120"}}}}}
+steps:
+  - cluster: {project: acme, location: us-east1, name: web}
+  - feature: {project: acme, name: policycontroller, fleetDefaultMemberConfig: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, mutationEnabled: true}}}}
+    then: 1h
+  - publish: acme/us-east1/web
+    expect:
+      records: {acme_us-east1_web: {state: Enrolled, features: {policycontroller: {outcome: Applied, reason: DefaultChanged}}}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/web:
+              policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "120", logDeniesEnabled: true, mutationEnabled: null}}

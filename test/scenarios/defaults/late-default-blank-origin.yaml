@@ -1,0 +1,14 @@
+# The default lands on top of our write. A later look finds that and writes again.
+projects: [{id: acme, number: "100"}]
+hub: {inherit: late, origin: blank}
+given:
+  - feature: {project: acme, name: policycontroller, fleetDefaultMemberConfig: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "90", logDeniesEnabled: true}}}}
+  - policy: {id: all, doc: {mode: enforce, match: {all: true}, features: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "120"}}}}}
+steps:
+  - cluster: {project: acme, location: us-east1, name: web}
+    expect:
+      records: {acme_us-east1_web: {state: Enrolled, features: {policycontroller: {outcome: Applied, reason: null}}}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/web:
+              policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "120", logDeniesEnabled: true}}
