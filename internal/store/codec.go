@@ -82,26 +82,31 @@ func encodeValue(v reflect.Value) any {
 
 func decode(fields map[string]any, into any) { decodeValue(fields, reflect.ValueOf(into).Elem()) }
 
-func decodeValue(from any, v reflect.Value) {
+// decodeValue reports whether from fits v. What does not fit is left out, not turned into an empty value.
+func decodeValue(from any, v reflect.Value) bool {
 	block, isBlock := from.(map[string]any)
 	switch kind := v.Kind(); {
 	case from == nil:
+		return false
 	case kind == reflect.Pointer:
-		v.Set(reflect.New(v.Type().Elem()))
-		decodeValue(from, v.Elem())
+		if value := reflect.New(v.Type().Elem()); decodeValue(from, value.Elem()) {
+			v.Set(value)
+		}
+		return !v.IsNil()
 	case kind == reflect.Slice:
-		if list, _ := from.([]any); len(list) > 0 {
-			v.Set(reflect.MakeSlice(v.Type(), len(list), len(list)))
-			for i := range list {
-				decodeValue(list[i], v.Index(i))
+		list, isList := from.([]any)
+		for _, value := range list {
+			if entry := reflect.New(v.Type().Elem()).Elem(); decodeValue(value, entry) {
+				v.Set(reflect.Append(v, entry))
 			}
 		}
+		return isList
 	case kind == reflect.Map && isBlock:
 		v.Set(reflect.MakeMapWithSize(v.Type(), len(block)))
 		for key, value := range block {
-			entry := reflect.New(v.Type().Elem()).Elem()
-			decodeValue(value, entry)
-			v.SetMapIndex(reflect.ValueOf(key).Convert(v.Type().Key()), entry)
+			if entry := reflect.New(v.Type().Elem()).Elem(); decodeValue(value, entry) {
+				v.SetMapIndex(reflect.ValueOf(key).Convert(v.Type().Key()), entry)
+			}
 		}
 	case kind == reflect.Struct && isBlock && v.Type() != timeType:
 		for _, f := range fieldsOf(v.Type()) {
@@ -110,10 +115,12 @@ func decodeValue(from any, v reflect.Value) {
 	default:
 		source := reflect.ValueOf(from)
 		numbers := (source.CanInt() || source.CanFloat()) && (v.CanInt() || v.CanFloat())
-		if (numbers || source.Kind() == kind) && source.CanConvert(v.Type()) {
-			v.Set(source.Convert(v.Type()))
+		if !numbers && source.Kind() != kind || !source.CanConvert(v.Type()) {
+			return false
 		}
+		v.Set(source.Convert(v.Type()))
 	}
+	return true
 }
 
 // keepUnknown copies into fields whatever old holds that T has no field for, at any depth of maps.
