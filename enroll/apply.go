@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -68,7 +69,9 @@ func (r *run) intend(mem *memory, step Step) (wasUnsure bool) {
 		a.RequestID = r.Random.UUID()
 	}
 	a.StartedAt, a.DoneAt, a.Unsure, a.Problem = r.Clock.Now(), time.Time{}, true, nil
-	a.Step = Step{Action: step.Action, Feature: step.Feature, Resource: step.Resource, Summary: step.Summary}
+	// A summary's second half is why the step was planned, which would read as the cause of a failure.
+	what, _, _ := strings.Cut(step.Summary, ": ")
+	a.Step = Step{Action: step.Action, Feature: step.Feature, Resource: step.Resource, Summary: what}
 	if step.Action == Register {
 		mem.Claim = step.Resource
 	}
