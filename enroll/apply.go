@@ -13,14 +13,20 @@ import (
 // pollDelays are the waits between looks at an operation. The last repeats.
 var pollDelays = []time.Duration{500 * time.Millisecond, 700 * time.Millisecond, 800 * time.Millisecond, time.Second, 2 * time.Second, 3 * time.Second}
 
-// longestOperation is how long an operation is followed. After that, read-back alone decides.
-const longestOperation = time.Hour
+// overdue reports whether an operation has been followed long enough. After that, read-back alone decides.
+func (a *attempt) overdue(now time.Time) bool {
+	if a.Step.Action == UpdateContainerd {
+		return now.Sub(a.StartedAt) > 24*time.Hour // it drains every node
+	}
+	return now.Sub(a.StartedAt) > time.Hour
+}
 
 // apply starts the steps together. Each is in the record, with its request id, before it is sent:
 // a crash or a lost reply then leads to the same request again, which Google does only once.
 func (r *run) apply(ctx context.Context, steps []Step) error {
 	in := &r.a.Input
 	mem := in.recall()
+	mem.spend(r.req.Retrigger)
 	wasUnsure := make([]bool, len(steps))
 	for i, step := range steps {
 		wasUnsure[i] = r.intend(mem, step)
@@ -160,7 +166,7 @@ func (r *run) await(ctx context.Context) (trouble *problem) {
 			switch {
 			case err == nil && op.Done:
 				r.follow(ctx, mem, a, op)
-			case err != nil && asFault(err).Kind == Missing, r.Clock.Now().Sub(a.StartedAt) > longestOperation:
+			case err != nil && asFault(err).Kind == Missing, a.overdue(r.Clock.Now()):
 				r.follow(ctx, mem, a, Operation{Done: true})
 			case err != nil && (asFault(err).Kind == Denied || asFault(err).RetryAfter > 0):
 				return r.readProblem(err)

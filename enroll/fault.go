@@ -100,6 +100,8 @@ func (in *Input) explainRejection(fault *Fault, message string, step Step) *prob
 	block := feature.Path("fleet")
 	if step.Feature != "" {
 		block = feature.Path("features").Child(string(step.Feature))
+	} else if step.Action == UpdateContainerd {
+		block = containerdField
 	}
 	squash := func(text string) string { return strings.ToLower(strings.ReplaceAll(text, "_", "")) }
 	named := squash(fault.Field)

@@ -117,6 +117,15 @@ func (m *memory) encode() string {
 	return string(text)
 }
 
+// spend uses up a person's message, and reports whether it was still unused.
+func (m *memory) spend(id string) bool {
+	if id == "" || slices.Contains(m.Retriggers, id) {
+		return false
+	}
+	m.Retriggers = latest(append(m.Retriggers, id), mostRetriggers)
+	return true
+}
+
 func (m *memory) feature(name feature.Name) *featureMemory {
 	if m.Features[name] == nil {
 		m.Features[name] = &featureMemory{}

@@ -103,6 +103,7 @@ func (p *planner) planEnrollment() {
 		return
 	}
 	p.planFeatures(member, p.planIssuer(member))
+	p.report(p.planContainerd(member == nil))
 	for _, key := range slices.Sorted(maps.Keys(p.mem.Attempts)) {
 		p.retire(key)
 	}
@@ -133,11 +134,11 @@ func (in *Input) readiness() *problem {
 	}
 	// A flaw inside one feature stops only that feature. Any other could change what is safe for all.
 	for _, flaw := range in.Desired.Flaws {
-		if !flaw.Field.Within("features") {
+		if !flaw.Field.Within("features") && !flaw.Field.Within(containerdField) {
 			return flawProblem(flaw)
 		}
 	}
-	return nil
+	return in.versionFloor()
 }
 
 // conclude sums the problems up as the record's state.

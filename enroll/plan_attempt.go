@@ -9,8 +9,9 @@ const (
 	replyLag = 3 * time.Minute
 	// mostLost is how often a write is lost before it counts as having no effect.
 	mostLost = 3
-	// hopelessPause is how long to leave a write that was refused or had no effect, while nothing changes.
-	hopelessPause = 6 * time.Hour
+	// lostPause and refusedPause are how long to leave a write that had no effect, or was refused, while nothing changes.
+	lostPause    = time.Hour
+	refusedPause = 6 * time.Hour
 )
 
 // propose adds a step to the plan, unless an earlier attempt says to wait. Then it returns why.
@@ -25,7 +26,7 @@ func (p *planner) propose(step Step) *problem {
 				trouble := *a.Problem
 				return &trouble
 			}
-			if retryAt := a.DoneAt.Add(hopelessPause); a.Lost+1 >= mostLost && p.Now.Before(retryAt) {
+			if retryAt := a.DoneAt.Add(lostPause); a.Lost+1 >= mostLost && p.Now.Before(retryAt) {
 				return blocked(NotEffective, "Google accepted %q %d times, but read-back never showed it.", step.Summary, mostLost).
 					fix("Look for another tool that writes %s, then re-trigger the cluster.", step.Resource)
 			}

@@ -42,6 +42,7 @@ const (
 	PolicyConflict           Reason = "PolicyConflict"
 	PlaceholderUnfilled      Reason = "PlaceholderUnfilled"
 	SourceNotAllowed         Reason = "SourceNotAllowed"
+	NodeRecreationNotAllowed Reason = "NodeRecreationNotAllowed"
 	NotEffective             Reason = "NotEffective"
 
 	NoMatchingPolicy Reason = "NoMatchingPolicy"

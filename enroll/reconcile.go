@@ -79,10 +79,11 @@ type run struct {
 	log     *slog.Logger
 	started time.Time
 	// stored is the record as the store has it, and first as it was when the run began.
-	stored Stored
-	first  Record
-	holder string
-	a      *Assessment
+	stored   Stored
+	first    Record
+	holder   string
+	policies Policies
+	a        *Assessment
 }
 
 func (r *Reconciler) runOnce(ctx context.Context, req Request) (again bool, err error) {
@@ -90,11 +91,10 @@ func (r *Reconciler) runOnce(ctx context.Context, req Request) (again bool, err 
 	if goesOn, err := run.open(ctx); err != nil || !goesOn {
 		return false, err
 	}
-	policies, err := r.Policies(ctx)
-	if err != nil {
+	if run.policies, err = r.Policies(ctx); err != nil {
 		return false, err
 	}
-	trouble, err := run.work(ctx, policies)
+	trouble, err := run.work(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -103,7 +103,7 @@ func (r *Reconciler) runOnce(ctx context.Context, req Request) (again bool, err 
 
 // work observes, plans, applies and reads back until the plan is empty or patience runs out.
 // Trouble with Google comes back as a problem, for the record; an error is the store's.
-func (r *run) work(ctx context.Context, policies Policies) (trouble *problem, err error) {
+func (r *run) work(ctx context.Context) (trouble *problem, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.log.ErrorContext(ctx, "panic", "error", fmt.Sprint(cause), "stack_trace", string(debug.Stack()))
@@ -111,12 +111,12 @@ func (r *run) work(ctx context.Context, policies Policies) (trouble *problem, er
 		}
 	}()
 	a := r.a
-	if err := r.choose(ctx, policies, a); err != nil {
+	if err := r.choose(ctx, r.policies, a); err != nil {
 		return r.readProblem(err), nil
 	}
 	r.a.Input.Last.Memory = r.heed(a.Input.recall()).encode()
 	trouble = r.await(ctx)
-	observe := r.observeFleet
+	observe := r.observeAll
 	for round, rereads := 0, 0; ; round++ {
 		if err := observe(ctx); err != nil {
 			return r.readProblem(err), nil
@@ -134,7 +134,7 @@ func (r *run) work(ctx context.Context, policies Policies) (trouble *problem, er
 		} else if !r.pause(ctx, &rereads) {
 			break
 		}
-		observe = r.observeFleet
+		observe = r.observeAll
 		if r.onlySpecsUnderway() {
 			observe = r.observeSpecs
 		}
@@ -147,7 +147,15 @@ func (r *run) work(ctx context.Context, policies Policies) (trouble *problem, er
 
 func (r *run) elapsed() time.Duration { return r.Clock.Now().Sub(r.started) }
 
-func (r *run) observeFleet(ctx context.Context) error { return r.plan(ctx, &r.a.Input, &r.a.Result) }
+// observeAll reads the fleet's side, and the cluster again if a write to it has just ended.
+func (r *run) observeAll(ctx context.Context) error {
+	if a := r.a.Input.recall().Attempts[string(UpdateContainerd)]; a != nil && r.Clock.Now().Before(a.DoneAt.Add(readLag)) {
+		if err := r.choose(ctx, r.policies, r.a); err != nil {
+			return err
+		}
+	}
+	return r.plan(ctx, &r.a.Input, &r.a.Result)
+}
 
 // observeSpecs is the cheap read-back, for when only the member's specs were written.
 func (r *run) observeSpecs(ctx context.Context) error {
@@ -183,12 +191,13 @@ func (r *run) readProblem(err error) *problem {
 // heed lets a person's message, once, end the waits after failed writes.
 func (r *run) heed(mem *memory) *memory {
 	id := r.req.Retrigger
-	if id == "" || r.req.DryRun || len(mem.Attempts) == 0 || slices.Contains(mem.Retriggers, id) {
+	if r.req.DryRun || len(mem.Attempts) == 0 || !mem.spend(id) {
 		return mem
 	}
-	mem.Retriggers = latest(append(mem.Retriggers, id), mostRetriggers)
-	for _, a := range mem.Attempts {
-		a.Lost = 0
+	for key, a := range mem.Attempts {
+		if !a.DoneAt.IsZero() && r.Clock.Now().After(a.DoneAt.Add(readLag)) {
+			delete(mem.Attempts, key)
+		}
 		if a.Problem != nil && a.Problem.State == Blocked {
 			a.Problem.RetryAt = time.Time{}
 		}

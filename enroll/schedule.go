@@ -27,7 +27,7 @@ func (r *run) recheck(stuck time.Duration) time.Duration {
 func (r *run) retryDelay(a *attempt, fault *Fault, failing time.Duration) time.Duration {
 	switch {
 	case a.Problem.Reason == SpecRejected:
-		return hopelessPause
+		return refusedPause
 	case a.Problem.State == Blocked:
 		return r.recheck(failing)
 	case fault.Kind == Busy:

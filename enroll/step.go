@@ -17,6 +17,7 @@ const (
 	EnableFeature    Action = "EnableFeature"
 	SyncToDefault    Action = "SyncToDefault"
 	ApplySpec        Action = "ApplySpec"
+	UpdateContainerd Action = "UpdateContainerd"
 )
 
 // Step is one write, with its reason. Only the tagged fields are recorded.
@@ -65,6 +66,9 @@ func (s Step) key() string {
 func specKey(f feature.Name) string { return "Spec/" + string(f) }
 
 func (s Step) digest() string {
+	if s.Action == UpdateContainerd {
+		return s.salt // what the policy wants, whatever it is merged with
+	}
 	return feature.Digest(s.Action, s.Resource, s.Issuer, s.Labels, s.Spec, s.salt)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	container "google.golang.org/api/container/v1"
+	"google.golang.org/grpc/codes"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -73,4 +74,34 @@ func toCluster(name enroll.ClusterName, from *container.Cluster, rest rawCluster
 		cluster.Pools = append(cluster.Pools, enroll.NodePool{Name: pool.Name, Scopes: pool.Config.OauthScopes, Containerd: pool.Config.ContainerdConfig})
 	}
 	return cluster, nil
+}
+
+func (c *Client) updateContainerd(ctx context.Context, step enroll.Step, _ string) (enroll.Operation, error) {
+	config := &container.ContainerdConfig{}
+	if err := fill(config, step.Spec); err != nil {
+		return enroll.Operation{}, err
+	}
+	request := &container.UpdateClusterRequest{Update: &container.ClusterUpdate{DesiredContainerdConfig: config}}
+	started, err := c.gke.Projects.Locations.Clusters.Update(step.Cluster.String(), request).Context(ctx).Do()
+	if err != nil {
+		return enroll.Operation{}, err
+	}
+	return fromGKE("projects/"+step.Cluster.Project+"/locations/"+step.Cluster.Location+"/operations/"+started.Name, started), nil
+}
+
+func (c *Client) pollCluster(ctx context.Context, op enroll.Operation) (enroll.Operation, error) {
+	found, err := c.gke.Projects.Locations.Operations.Get(op.Name).Fields("status,error").Context(ctx).Do()
+	if err != nil {
+		return op, err
+	}
+	return fromGKE(op.Name, found), nil
+}
+
+// fromGKE reads GKE's own kind of operation, which has a status where others have done.
+func fromGKE(name string, from *container.Operation) enroll.Operation {
+	op := enroll.Operation{Name: name, API: apiGKE, Done: from.Status == "DONE"}
+	if op.Done && from.Error != nil && from.Error.Code != 0 {
+		op.Failure = classify(codes.Code(from.Error.Code), from.Error.Message, projectOf(name))
+	}
+	return op
 }

@@ -17,6 +17,7 @@ import (
 const (
 	apiHubV1 = "gkehub/v1"
 	apiHubV2 = "gkehub/v2"
+	apiGKE   = "container/v1"
 )
 
 // Start sends one step's request.
@@ -28,6 +29,7 @@ func (c *Client) Start(ctx context.Context, step enroll.Step, requestID string) 
 		enroll.EnableFeature:    c.enableFeature,
 		enroll.SyncToDefault:    c.syncToDefault,
 		enroll.ApplySpec:        c.applySpec,
+		enroll.UpdateContainerd: c.updateContainerd,
 	}[step.Action]
 	if !known {
 		return enroll.Operation{}, fmt.Errorf("no request for action %q", step.Action)
@@ -45,6 +47,8 @@ func (c *Client) Poll(ctx context.Context, op enroll.Operation) (enroll.Operatio
 			return updated(ctx, c.members.UpdateMembershipOperation(op.Name)).state(true)
 		case apiDeleteMembership:
 			return deleted(ctx, c.members.DeleteMembershipOperation(op.Name)).state(true)
+		case apiGKE:
+			return c.pollCluster(ctx, op)
 		case apiHubV2:
 			return fromV2(c.hubV2.Projects.Locations.Operations.Get(op.Name).Fields("name,done,error").Context(ctx).Do())
 		}
