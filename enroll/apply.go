@@ -74,7 +74,7 @@ func (r *run) intend(mem *memory, step Step) (wasUnsure bool) {
 	if a.RequestID == "" {
 		a.RequestID = r.Random.UUID()
 	}
-	a.StartedAt, a.DoneAt, a.Unsure, a.Problem = r.Clock.Now(), time.Time{}, true, nil
+	a.StartedAt, a.DoneAt, a.Unsure, a.Started, a.Problem = r.Clock.Now(), time.Time{}, true, false, nil
 	// A summary's second half is why the step was planned, which would read as the cause of a failure.
 	what, _, _ := strings.Cut(step.Summary, ": ")
 	a.Step = Step{Action: step.Action, Feature: step.Feature, Resource: step.Resource, Summary: what}

@@ -121,7 +121,9 @@ type Reader interface {
 type Operation struct {
 	Name string `json:"name"`
 	API  string `json:"api"`
-	Done bool   `json:"-"`
+	// Secrets names the secret versions that the request held, so that an error which quotes one can be masked.
+	Secrets []string `json:"secrets,omitempty"`
+	Done    bool     `json:"-"`
 	// Failure is set when the operation ended in an error.
 	Failure *Fault `json:"-"`
 }

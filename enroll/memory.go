@@ -70,6 +70,8 @@ type attempt struct {
 	DoneAt    time.Time  `json:"doneAt,omitzero"`
 	// Unsure says that a request may have reached Google though no answer came.
 	Unsure bool `json:"unsure,omitempty"`
+	// Started says that the cluster was seen updating after such a request, so GKE did take it.
+	Started bool `json:"started,omitempty"`
 	// Problem is why the last try failed. Failures counts such tries, the first at FailingSince.
 	Problem      *problem  `json:"problem,omitempty"`
 	Failures     int       `json:"failures,omitempty"`

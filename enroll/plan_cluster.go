@@ -62,7 +62,11 @@ func (p *planner) planContainerd(later bool) *problem {
 	}
 	if a := p.mem.Attempts[key]; a != nil && p.underway(a) == nil {
 		p.wanted[key] = true
-		if a.Unsure && (c.Status == "RECONCILING" || p.Now.Before(a.StartedAt.Add(replyLag))) {
+		updating := c.Status == "RECONCILING"
+		if a.Started = a.Unsure && (a.Started || updating); a.Started && !updating {
+			a.Unsure, a.Started, a.Problem, a.DoneAt = false, false, nil, a.StartedAt
+		}
+		if a.Unsure && (updating || p.Now.Before(a.StartedAt.Add(replyLag))) {
 			return waiting(OperationPending, "Waiting to see whether %q, which got no answer, took effect.", a.Step.Summary)
 		}
 		if a.Digest == step.digest() && !a.DoneAt.IsZero() {

@@ -2,13 +2,11 @@ package gcp
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"strings"
 
 	hubv1 "google.golang.org/api/gkehub/v1"
 	hubv2 "google.golang.org/api/gkehub/v2"
-	secretmanager "google.golang.org/api/secretmanager/v1"
 	"google.golang.org/grpc/codes"
 
 	"github.com/fleet-enroller/enroller/enroll"
@@ -50,7 +48,9 @@ func (c *Client) Poll(ctx context.Context, op enroll.Operation) (enroll.Operatio
 		case apiGKE:
 			return c.pollCluster(ctx, op)
 		case apiHubV2:
-			return fromV2(c.hubV2.Projects.Locations.Operations.Get(op.Name).Fields("name,done,error").Context(ctx).Do())
+			now, err := fromV2(c.hubV2.Projects.Locations.Operations.Get(op.Name).Fields("name,done,error").Context(ctx).Do())
+			c.mask(ctx, now.Failure, op.Secrets)
+			return now, err
 		}
 		return fromV1(c.hub.Projects.Locations.Operations.Get(op.Name).Fields("name,done,error").Context(ctx).Do())
 	})
@@ -100,10 +100,10 @@ func (c *Client) syncToDefault(ctx context.Context, step enroll.Step, requestID 
 }
 
 func (c *Client) applySpec(ctx context.Context, step enroll.Step, requestID string) (enroll.Operation, error) {
-	var secrets []string
+	var versions []string
 	spec, err := step.Spec.WithSecrets(func(ref string) (string, error) {
-		secret, err := c.secret(ctx, ref)
-		secrets = append(secrets, secret, "***")
+		secret, version, err := c.secret(ctx, ref)
+		versions = append(versions, version)
 		return secret, err
 	})
 	if err != nil {
@@ -117,31 +117,10 @@ func (c *Client) applySpec(ctx context.Context, step enroll.Step, requestID stri
 		UpdateMask("spec").AllowMissing(true).RequestId(requestID).Fields("name,done,error").Context(ctx).Do())
 	if err != nil {
 		fault := Classify(err, step.Membership.Fleet)
-		fault.Message = strings.NewReplacer(secrets...).Replace(fault.Message)
+		c.mask(ctx, fault, versions)
 		return op, fault
 	}
+	op.Secrets = versions
+	c.mask(ctx, op.Failure, versions)
 	return op, nil
-}
-
-func (c *Client) secret(ctx context.Context, ref string) (string, error) {
-	service, err := c.secrets()
-	if err != nil {
-		return "", err
-	}
-	version, err := call(ctx, c, projectOf(ref), func() (*secretmanager.AccessSecretVersionResponse, error) {
-		return service.Projects.Secrets.Versions.Access(ref).Context(ctx).Do()
-	})
-	if isKind(err, enroll.Denied) || isKind(err, enroll.Missing) || isKind(err, enroll.Rejected) {
-		return "", &enroll.Fault{Kind: enroll.NoSecret, Message: "cannot read " + ref + ": " + err.Error()}
-	} else if err != nil {
-		return "", err
-	}
-	var secret []byte
-	if version.Payload != nil {
-		secret, _ = base64.StdEncoding.DecodeString(version.Payload.Data)
-	}
-	if len(secret) == 0 {
-		return "", &enroll.Fault{Kind: enroll.NoSecret, Message: ref + " is empty"}
-	}
-	return string(secret), nil
 }

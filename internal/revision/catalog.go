@@ -86,12 +86,21 @@ func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
 	s := selection{subject: cluster.Subject}
 	for i := range c.entries {
 		e := &c.entries[i]
-		if e.guard != nil && s.matches(e.guard) {
-			s.invalid(e.ID)
-		}
 		s.add(e.live, e.Status.LiveRevision)
 	}
+	c.guard(&s, cluster.Registered)
 	return s.Selection
+}
+
+// guard holds a cluster back for an invalid enforce policy. If that has a good revision, which can only
+// be a dry run or off, the one thing held back is registering under other policies.
+func (c *Catalog) guard(s *selection, registered bool) {
+	for i := range c.entries {
+		e := &c.entries[i]
+		if e.guard != nil && (e.Status.LiveDigest == "" || !registered && len(s.Enforced) > 0) && s.matches(e.guard) {
+			s.invalid(e.ID)
+		}
+	}
 }
 
 type selection struct {
@@ -136,7 +145,7 @@ func (s *selection) add(revision compiled, number int64) {
 func (s *selection) invalid(id string) {
 	s.Wait = &enroll.Wait{
 		Reason:  enroll.PolicyInvalid,
-		Message: fmt.Sprintf("Policy %s matches the cluster, is invalid, and has no good revision.", id),
+		Message: fmt.Sprintf("Policy %s matches the cluster, is invalid, and has no good revision to enforce.", id),
 		Fix:     fmt.Sprintf("Correct the errors listed in policyStatus/%s.", id),
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
@@ -180,10 +181,11 @@ func (c *Checker) judge(ctx context.Context, old store.Doc[store.PolicyStatus], 
 	change := store.StatusChange{}
 	switch digest := digestOf(text); {
 	case !status.Valid:
-		// With no good revision to stand in, its clusters must not fall through to a broader policy.
-		if status.LiveDigest == "" && parsed.Mode == policy.Enforce && parsed.Matchable() {
+		// With no enforced revision to stand in, its clusters must not fall through to a broader policy.
+		// A further typo, in mode or match, does not let them go.
+		if status.Mode != policy.Enforce && parsed.Mode == policy.Enforce && parsed.Matchable() {
 			status.Guard = text
-		} else if parsed.Matchable() || parsed.Mode != policy.Enforce {
+		} else if parsed.Mode != policy.Enforce && statesMode(doc, report) {
 			status.Guard = ""
 		}
 	case digest == status.LiveDigest && status.Guard == "":
@@ -204,6 +206,16 @@ func (c *Checker) judge(ctx context.Context, old store.Doc[store.PolicyStatus], 
 	}
 	change.Status, change.Selects = status, change.Revision != nil || status.Guard != old.Value.Guard
 	return change, nil
+}
+
+// statesMode reports whether an invalid policy's mode is one that its author wrote, not the default.
+func statesMode(doc store.PolicyDoc, report policy.Report) bool {
+	for key, value := range doc.Fields {
+		if strings.EqualFold(strings.TrimSpace(key), "mode") && value != nil {
+			return !slices.ContainsFunc(report.Errors, func(issue policy.Issue) bool { return issue.Field == "mode" })
+		}
+	}
+	return false
 }
 
 // digestOf is empty for a policy that does not exist.

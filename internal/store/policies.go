@@ -42,6 +42,7 @@ type PolicyStatus struct {
 
 	MatchedClusters int `json:"matchedClusters"`
 	WouldChange     int `json:"wouldChange"`
+	WouldBlock      int `json:"wouldBlock"`
 
 	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
 	UpdatedAt     time.Time `json:"updatedAt"`

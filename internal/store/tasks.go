@@ -66,6 +66,7 @@ type Unreadable struct {
 type PolicyTally struct {
 	Matched     int `json:"matched"`
 	WouldChange int `json:"wouldChange"`
+	WouldBlock  int `json:"wouldBlock"`
 }
 
 // Task reads one task.

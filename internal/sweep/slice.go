@@ -212,13 +212,14 @@ func (s *slice) count(ctx context.Context, f Finding) {
 		if t.Policy != "" && p.ID != t.Policy {
 			continue
 		}
-		changes := len(f.Result.Steps) > 0
+		changes, blocks := len(f.Result.Steps) > 0, f.Result.Record.State == enroll.Blocked
 		if p.Mode == policy.DryRun {
 			alone := f
 			if len(selection.DryRun) > 1 {
 				alone = s.survey.Again(ctx, f, onlyTrial{s.catalog, p.ID})
 			}
 			changes = alone.Err == nil && alone.Trial != nil && len(alone.Trial.Steps) > 0 && feature.Digest(alone.Trial.Steps) != feature.Digest(f.Result.Steps)
+			blocks = alone.Err == nil && alone.Trial != nil && alone.Trial.Record.State == enroll.Blocked
 		}
 		if t.Tally.Policies == nil {
 			t.Tally.Policies = map[string]store.PolicyTally{}
@@ -226,6 +227,9 @@ func (s *slice) count(ctx context.Context, f Finding) {
 		tally := t.Tally.Policies[p.ID]
 		if tally.Matched++; changes {
 			tally.WouldChange++
+		}
+		if blocks {
+			tally.WouldBlock++
 		}
 		t.Tally.Policies[p.ID] = tally
 	}
@@ -247,7 +251,8 @@ func (o onlyTrial) Select(c enroll.Candidate) enroll.Selection {
 func (s *slice) logStuck(ctx context.Context, record enroll.Record) {
 	const tooLong = time.Hour
 	unsettled := record.State == enroll.Blocked || record.State == enroll.Retrying || record.State == enroll.Waiting
-	if unsettled && s.now().Sub(record.StateSince) > tooLong {
+	// A record with no next attempt is of a name that never led to a cluster.
+	if unsettled && !record.NextAttemptAt.IsZero() && s.now().Sub(record.StateSince) > tooLong {
 		s.Log.WarnContext(ctx, "cluster is stuck", "event", "stuck", "cluster", record.Cluster, "state", record.State, "reason", record.Reason, "fix", record.Fix)
 	}
 }
@@ -287,10 +292,10 @@ func (s *slice) saveCounts(ctx context.Context, e revision.Entry, tally store.Po
 			return err
 		}
 		status := doc.Value
-		if !doc.Exists() || status.LiveRevision != e.Status.LiveRevision || status.MatchedClusters == tally.Matched && status.WouldChange == tally.WouldChange {
+		if !doc.Exists() || status.LiveRevision != e.Status.LiveRevision || tally == (store.PolicyTally{Matched: status.MatchedClusters, WouldChange: status.WouldChange, WouldBlock: status.WouldBlock}) {
 			return nil
 		}
-		status.MatchedClusters, status.WouldChange = tally.Matched, tally.WouldChange
+		status.MatchedClusters, status.WouldChange, status.WouldBlock = tally.Matched, tally.WouldChange, tally.WouldBlock
 		if _, err = s.Store.SavePolicyStatus(ctx, doc, store.StatusChange{Status: status}); !errors.Is(err, enroll.ErrChanged) {
 			break
 		}

@@ -1,0 +1,39 @@
+# A second typo, in mode itself, does not release a waiting cluster to the broader policy.
+env: {ENROLLER_FLEETS: '{"acme-fleet": ["folders/42"]}'}
+projects:
+  - {id: acme-fleet, number: "100", parent: organizations/1}
+  - {id: acme-prod, number: "200", parent: folders/42}
+  - {id: acme-lab, number: "300", parent: folders/43}
+folders: {"42": organizations/1, "43": folders/42}
+given:
+  - feature: {project: acme-fleet, name: policycontroller}
+  - policy:
+      id: broad
+      doc: {mode: enforce, match: {folders: ["42"]}, fleet: {project: acme-fleet}, features: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: 120}}}}
+steps:
+  - policy:
+      id: narrow
+      doc: {mode: enforce, priority: 10, match: {names: [pay]}, features: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSecs: 30}}}}
+    then: 0s
+    expect:
+      policyStatus: {narrow: {valid: false, liveRevision: null}}
+  - cluster: {project: acme-prod, location: europe-west4, name: web}
+    then: 15m
+  - cluster: {project: acme-prod, location: europe-west4, name: pay}
+    then: 90m
+    expect:
+      records: {acme-prod_europe-west4_pay: {state: Waiting, reason: PolicyInvalid, membership: null}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/europe-west4/memberships/web: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "120"}}}
+            projects/100/locations/europe-west4/memberships/pay: null
+  - policy:
+      id: narrow
+      doc: {mode: enforced, priority: 10, match: {names: [pay]}, features: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: 30}}}}
+    then: 5m
+    expect:
+      records: {acme-prod_europe-west4_pay: {state: Waiting, reason: PolicyInvalid, membership: null}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/europe-west4/memberships/web: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "120"}}}
+            projects/100/locations/europe-west4/memberships/pay: null
