@@ -188,6 +188,10 @@ func (s *specs) apply(start feature.Spec, base feature.Fields, why string) decis
 	if s.class == absent {
 		w.Changed = w.Spec.Paths()
 	}
+	if s.class == inherits && len(w.Changed) == 0 && w.Secrets == "" {
+		// With a blank origin the same spec would count as inherited again, and be written for ever.
+		return decision{outcome: CoveredByDefault, reason: DefaultChanged}
+	}
 	if s.held == nil || len(w.Changed) > 0 || w.Secrets != s.held.Secrets {
 		return decision{outcome: Applied, why: why, spec: spec, write: &w}
 	}

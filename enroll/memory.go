@@ -20,7 +20,7 @@ type memory struct {
 
 	// The next four hold for the membership with this UniqueID.
 	UniqueID string `json:"uniqueId,omitempty"`
-	// JoinedAt is when a membership that we created became ready, until the last look for a late default.
+	// JoinedAt is when a new membership became ready, until the last look for a late default.
 	JoinedAt time.Time `json:"joinedAt,omitzero"`
 	// Unnamed lists the features that it gets from the fleet default though no policy names them.
 	Unnamed  []feature.Name                  `json:"unnamed,omitempty"`

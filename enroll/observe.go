@@ -242,7 +242,7 @@ func (in *Input) observeSpecs(ctx context.Context, cloud Reader) error {
 		live := specs[name]
 		// Google does not promise that v2 shows what was inherited or written through v1. Only on a
 		// membership that we have just made, and not written to, is its "absent" taken on trust.
-		untouched := !mem.JoinedAt.IsZero() && mem.Features[name] == nil
+		untouched := member.ours() && !mem.JoinedAt.IsZero() && mem.Features[name] == nil
 		if len(live.Spec) == 0 && !untouched {
 			if live, err = cloud.MemberFeatureV1(ctx, member.Name, name); err != nil {
 				return err

@@ -103,6 +103,9 @@ func (p *planner) planEnrollment() {
 		return
 	}
 	p.planFeatures(member, p.planIssuer(member))
+	if member != nil && p.lookAt.IsZero() && len(p.Steps) == 0 {
+		p.mem.JoinedAt = time.Time{} // that was the last look for a late default
+	}
 	p.report(p.planContainerd(member == nil))
 	for _, key := range slices.Sorted(maps.Keys(p.mem.Attempts)) {
 		p.retire(key)

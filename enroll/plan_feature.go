@@ -69,7 +69,7 @@ func (p *planner) planFeature(def *feature.Definition, member *Membership, ident
 		p.confirm(specKey(def.Name))
 	}
 	// A default that no policy names is given once. After that, what people do with it is their business.
-	if !named && mem.Outcome != "" && s.class != inherits && p.mem.JoinedAt.IsZero() {
+	if !named && mem.Outcome != "" && s.class != inherits && p.lookAt.IsZero() {
 		return p.letGo(def), nil
 	}
 

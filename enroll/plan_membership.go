@@ -167,8 +167,6 @@ func (p *planner) planMembership() (member *Membership, goesOn bool) {
 	if joined := p.mem.JoinedAt; !joined.IsZero() {
 		if next := slices.IndexFunc(lateLooks, func(d time.Duration) bool { return p.Now.Before(joined.Add(d)) }); next >= 0 {
 			p.lookAt = joined.Add(lateLooks[next])
-		} else {
-			p.mem.JoinedAt = time.Time{}
 		}
 	}
 	return member, true
@@ -184,6 +182,8 @@ func (in *Input) meet(mem *memory, member *Membership) {
 	maps.DeleteFunc(mem.Attempts, func(_ string, a *attempt) bool { return a.Step.Feature != "" || a.Step.Action == AddIssuer })
 	if member.ours() && mem.Claim == member.Name.String() {
 		mem.JoinedAt, mem.Unnamed = in.Now, in.unnamedDefaults()
+	} else if in.Now.Sub(member.CreatedAt) < lateLooks[len(lateLooks)-1] {
+		mem.JoinedAt = member.CreatedAt // a default can land late on someone else's new membership too
 	}
 	mem.Claim = ""
 	if member.ours() {

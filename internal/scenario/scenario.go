@@ -20,9 +20,18 @@ type Scenario struct {
 	Folders  map[string]string    `json:"folders,omitempty"`
 	Hub      googleapis.Hub       `json:"hub,omitzero"`
 	Timing   Timing               `json:"timing,omitzero"`
+	Function Function             `json:"function,omitzero"`
 	Given    []Step               `json:"given,omitempty"`
 	Steps    []Step               `json:"steps,omitempty"`
 	Expect   map[string]any       `json:"expect,omitempty"`
+}
+
+// Function says how the function runs.
+type Function struct {
+	// Instances is how many copies take the deliveries in turn; default 1.
+	Instances int `json:"instances,omitempty"`
+	// Latency is how long each of its REST calls takes.
+	Latency *Duration `json:"latency,omitempty"`
 }
 
 // Timing overrides how long Google's operations take.
@@ -58,23 +67,28 @@ func (d *Duration) or(fallback time.Duration) time.Duration {
 
 // A Step does at most one thing. With none, it only lets time pass.
 type Step struct {
-	Policy   *Policy             `json:"policy,omitempty"`
-	Cluster  *Cluster            `json:"cluster,omitempty"`
-	Feature  *Feature            `json:"feature,omitempty"`
-	Member   *Member             `json:"member,omitempty"`
-	Call     *Call               `json:"call,omitempty"`
-	Publish  any                 `json:"publish,omitempty"` // a string, or a value to send as JSON
-	Event    map[string]any      `json:"event,omitzero"`
-	Fault    *googleapis.Fault   `json:"fault,omitempty"`
-	Project  *googleapis.Project `json:"project,omitempty"`
-	Document *Document           `json:"document,omitempty"`
-	Secret   *Secret             `json:"secret,omitempty"`
-	Events   string              `json:"events,omitempty"` // "drop" or "deliver"
-	Wait     *Duration           `json:"wait,omitempty"`   // the same as Then alone
+	Policy     *Policy             `json:"policy,omitempty"`
+	Cluster    *Cluster            `json:"cluster,omitempty"`
+	Feature    *Feature            `json:"feature,omitempty"`
+	Member     *Member             `json:"member,omitempty"`
+	Call       *Call               `json:"call,omitempty"`
+	Publish    any                 `json:"publish,omitempty"` // a string, or a value to send as JSON
+	Event      map[string]any      `json:"event,omitzero"`
+	Fault      *googleapis.Fault   `json:"fault,omitempty"`
+	Project    *googleapis.Project `json:"project,omitempty"`
+	Document   *Document           `json:"document,omitempty"`
+	Secret     *Secret             `json:"secret,omitempty"`
+	Edit       *Edit               `json:"edit,omitempty"`
+	Rival      *Rival              `json:"rival,omitempty"`
+	Chaos      *Chaos              `json:"chaos,omitempty"`
+	StaleReads *int                `json:"staleReads,omitempty"`
+	Events     string              `json:"events,omitempty"` // "drop" or "deliver"
+	Wait       *Duration           `json:"wait,omitempty"`   // the same as Then alone
 
-	Count  int            `json:"count,omitempty"` // the same as Cluster.Count
-	Then   *Duration      `json:"then,omitempty"`
-	Expect map[string]any `json:"expect,omitempty"`
+	Count   int            `json:"count,omitempty"`   // the same as Cluster.Count
+	MayFail bool           `json:"mayFail,omitempty"` // Google may refuse the step, as when it races the function
+	Then    *Duration      `json:"then,omitempty"`
+	Expect  map[string]any `json:"expect,omitempty"`
 
 	// Line is where the step starts in its file, or 0.
 	Line int `json:"-"`
@@ -154,7 +168,8 @@ func (s Step) actions() []string {
 		{"member", s.Member != nil}, {"call", s.Call != nil}, {"publish", s.Publish != nil},
 		{"event", s.Event != nil}, {"fault", s.Fault != nil}, {"project", s.Project != nil},
 		{"document", s.Document != nil}, {"secret", s.Secret != nil}, {"events", s.Events != ""},
-		{"wait", s.Wait != nil},
+		{"staleReads", s.StaleReads != nil},
+		{"edit", s.Edit != nil}, {"rival", s.Rival != nil}, {"chaos", s.Chaos != nil}, {"wait", s.Wait != nil},
 	} {
 		if a.set {
 			names = append(names, a.name)

@@ -38,6 +38,14 @@ func (w *World) act(step Step) (operation string, err error) {
 		err = box.Google.JoinMember(m.Project, m.Location, m.Name, m.Labels)
 	case step.Call != nil:
 		return w.call(strings.ToUpper(step.Call.Method), step.Call.URL, step.Call.Body)
+	case step.Edit != nil:
+		return w.edit(*step.Edit)
+	case step.Rival != nil:
+		err = w.startRival(*step.Rival)
+	case step.StaleReads != nil:
+		box.Google.SetStaleReads(*step.StaleReads)
+	case step.Chaos != nil:
+		err = w.chaos.set(*step.Chaos)
 	case step.Secret != nil:
 		err = w.addSecret(*step.Secret)
 	case step.Project != nil:

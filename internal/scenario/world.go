@@ -75,6 +75,7 @@ type World struct {
 	turn      atomic.Uint64
 	step      int
 	logs      *logCopy
+	chaos     *chaos
 }
 
 // Run plays a scenario to its end. If it ran but an expectation failed, the
@@ -105,6 +106,9 @@ func New(s *Scenario, opts Options) (*World, error) {
 	if opts.Clock == nil {
 		opts.Clock = clock.NewSimulated()
 	}
+	opts.Instances, opts.Latency = cmp.Or(opts.Instances, s.Function.Instances), cmp.Or(opts.Latency, s.Function.Latency.or(0))
+	mishaps := &chaos{clock: opts.Clock}
+	opts.Deliveries, opts.GRPC = mishaps.deliveries(opts.Deliveries), mishaps.grpc(opts.GRPC)
 	box, err := sandbox.New(sandbox.Config{
 		Clock: opts.Clock, Project: cfg.Project, Topic: cfg.Topic, PolicyDatabase: cfg.PolicyDatabase,
 		Google: googleapis.Config{
@@ -116,7 +120,7 @@ func New(s *Scenario, opts Options) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Sandbox: box, Config: cfg}
+	w := &World{Sandbox: box, Config: cfg, chaos: mishaps}
 	if err := w.start(s, opts); err != nil {
 		w.Close()
 		return nil, err
@@ -159,7 +163,7 @@ func (w *World) addInstance(opts Options, log io.Writer, seed uint64) error {
 		transport = opts.REST(transport)
 	}
 	w.instances = append(w.instances, app.New(w.Config, app.Options{
-		Clock: w.Sandbox.Clock, Transport: transport, Firestore: conns[0], PubSub: conns[1], Log: log, Seed: seed,
+		Clock: w.Sandbox.Clock, Transport: chaosTransport{w.chaos, transport}, Firestore: conns[0], PubSub: conns[1], Log: log, Seed: seed,
 	}))
 	return nil
 }
@@ -225,6 +229,9 @@ func (w *World) Apply(step Step) error {
 	w.step++
 	w.Sandbox.Google.SetStep(index)
 	operation, err := w.act(step)
+	if _, refused := errors.AsType[*refusal](err); step.MayFail && (err == nil || refused) {
+		operation, err = "", nil
+	}
 	if err == nil {
 		err = w.Advance(step.duration())
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
@@ -38,6 +39,8 @@ type Runner struct {
 	Checker  *revision.Checker
 	Outbox   Outbox
 	Log      *slog.Logger
+
+	ensured atomic.Int64
 }
 
 func (r *Runner) now() time.Time { return r.Assessor.Clock.Now() }
@@ -73,8 +76,16 @@ func (r *Runner) sendFor(ctx context.Context, id string, task store.Task) {
 	}
 }
 
-// EnsureSweep schedules the first sweep. Each one schedules the next.
-func (r *Runner) EnsureSweep(ctx context.Context) error {
+// EnsureSweep schedules the first sweep. Each one schedules the next, so an instance looks only now and then.
+func (r *Runner) EnsureSweep(ctx context.Context) (err error) {
+	if r.now().Sub(time.Unix(r.ensured.Load(), 0)) < Interval/2 {
+		return nil
+	}
+	defer func() {
+		if err == nil {
+			r.ensured.Store(r.now().Unix())
+		}
+	}()
 	return r.put(ctx, store.SweepID, func(old store.Doc[store.Task]) (store.Task, bool) {
 		return store.Task{Kind: store.Sweep, Last: old.Value.Last, NextAttemptAt: r.now()}, old.Value.NextAttemptAt.IsZero()
 	})

@@ -107,6 +107,7 @@ func compareTargets(a, b enroll.Target) int {
 func (s *Survey) assess(ctx context.Context, policies enroll.Policies, target enroll.Target, last enroll.Record) (f Finding) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			enroll.Rethrow(cause)
 			f = Finding{&enroll.Assessment{Input: enroll.Input{Target: target, Last: last}}, fmt.Errorf("panic on %s: %v", target, cause)}
 		}
 	}()

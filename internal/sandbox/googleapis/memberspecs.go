@@ -253,3 +253,17 @@ func (s *Server) deleteMemberFeature(r *request) (object, error) {
 		apply: func() *apiError { s.write(m, feature, nil); return nil },
 	})
 }
+
+// SetStaleReads changes how many reads lag behind each write, those that are still due included.
+func (s *Server) SetStaleReads(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hub.StaleReads = n
+	for _, p := range s.projects {
+		for _, m := range p.memberships {
+			for _, slot := range m.slots {
+				slot.staleReads = min(slot.staleReads, n)
+			}
+		}
+	}
+}
