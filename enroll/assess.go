@@ -50,6 +50,8 @@ type Assessor struct {
 	// ReadOnly records every plan as a dry run.
 	ReadOnly bool
 	Clock    Clock
+	// Abort is the one panic that is not contained: the server's signal to drop the request.
+	Abort error
 }
 
 // Assessment is one cluster as observed, with its plans.

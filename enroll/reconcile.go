@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -107,7 +106,9 @@ func (r *Reconciler) runOnce(ctx context.Context, req Request) (again bool, err 
 func (r *run) work(ctx context.Context) (trouble *problem, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			Rethrow(cause)
+			if cause == any(r.Abort) {
+				panic(cause)
+			}
 			r.log.ErrorContext(ctx, "panic", "error", fmt.Sprint(cause), "stack_trace", string(debug.Stack()))
 			trouble = &problem{State: Retrying, Reason: InternalError, Message: "Fleet Enroller failed on this cluster.", Fix: "Report the stack trace in the function's log."}
 		}
@@ -145,13 +146,6 @@ func (r *run) work(ctx context.Context) (trouble *problem, err error) {
 		return r.readProblem(err), nil
 	}
 	return trouble, nil
-}
-
-// Rethrow lets net/http's signal to abort a request go on its way. Every other panic is contained.
-func Rethrow(cause any) {
-	if cause == any(http.ErrAbortHandler) {
-		panic(cause)
-	}
 }
 
 func (r *run) elapsed() time.Duration { return r.Clock.Now().Sub(r.started) }

@@ -95,7 +95,9 @@ func (a *App) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (a *App) serve(ctx context.Context, r *http.Request) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			enroll.Rethrow(cause)
+			if cause == any(http.ErrAbortHandler) {
+				panic(cause)
+			}
 			a.log.ErrorContext(ctx, "panic", "error", fmt.Sprint(cause), "stack_trace", string(debug.Stack()))
 			err = fmt.Errorf("panic: %v", cause)
 		}

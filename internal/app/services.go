@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"time"
 
 	"google.golang.org/api/option"
@@ -56,7 +57,7 @@ func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
 
 func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 	cfg := s.Config
-	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock}
+	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock, Abort: http.ErrAbortHandler}
 	s.Library = &revision.Library{Store: s.Store, Sources: cfg.Sources}
 	s.Reconciler = &enroll.Reconciler{
 		Assessor: assessor, Writer: s.Cloud, Store: s.Store, Random: random, Log: log,

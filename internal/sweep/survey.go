@@ -107,7 +107,9 @@ func compareTargets(a, b enroll.Target) int {
 func (s *Survey) assess(ctx context.Context, policies enroll.Policies, target enroll.Target, last enroll.Record) (f Finding) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			enroll.Rethrow(cause)
+			if cause == any(s.Abort) {
+				panic(cause)
+			}
 			f = Finding{&enroll.Assessment{Input: enroll.Input{Target: target, Last: last}}, fmt.Errorf("panic on %s: %v", target, cause)}
 		}
 	}()
