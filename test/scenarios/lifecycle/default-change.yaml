@@ -1,0 +1,25 @@
+# A new fleet default is noticed by its own event, before the next sweep.
+env: {ENROLLER_FLEETS: '{"acme-fleet": ["folders/42"]}'}
+projects:
+  - {id: acme-fleet, number: "100", parent: organizations/1}
+  - {id: acme-prod, number: "200", parent: folders/42}
+folders: {"42": organizations/1}
+given:
+  - feature: {project: acme-fleet, name: policycontroller, fleetDefaultMemberConfig: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "120"}}}}
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {folders: ["42"]}
+        fleet: {project: acme-fleet}
+        features: {policycontroller: {}}
+        followDefaults: true
+steps:
+  - cluster: {project: acme-prod, location: us-east1, name: web}
+    then: 20m
+  - feature: {project: acme-fleet, name: policycontroller, fleetDefaultMemberConfig: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "120", logDeniesEnabled: true}}}}
+    then: 4m
+expect:
+  records: {acme-prod_us-east1_web: {state: Enrolled, features: {policycontroller: {outcome: SyncedToDefault, reason: null}}}}
+  history: {acme-prod_us-east1_web: [{trigger: fleet default changed}]}
+  features: [{membershipSpecs: {projects/100/locations/us-east1/memberships/web: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "120", logDeniesEnabled: true}}}}}]
