@@ -65,6 +65,12 @@ func newHistory(seed int) *history {
 	for range 1 + h.IntN(3) {
 		h.Given = append(h.Given, h.createCluster()...)
 	}
+	// Some are registered by hand before the function first sees them.
+	for _, step := range h.Given {
+		if c := step.Cluster; c != nil && c.Project != "outsider" && c.Fields["fleet"] == nil && h.oneIn(3) {
+			h.Given = append(h.Given, h.registerByHand(place{c.Project, c.Location, c.Name}))
+		}
+	}
 	h.Steps = []scenario.Step{{Chaos: &scenario.Chaos{Seed: seed, Percent: pick(h, 2, 6, 15)}, Then: after(pick(h, 0, 5*time.Minute))}}
 	for range 4 + h.IntN(9) {
 		for _, step := range h.event() {
@@ -86,7 +92,10 @@ func newHistory(seed int) *history {
 func (h *history) event() []scenario.Step {
 	one := func(step scenario.Step) []scenario.Step { return []scenario.Step{step} }
 	at := h.somePlace()
-	switch n := h.IntN(20); {
+	for tries := 0; !h.clusters[at] && tries < 5; tries++ {
+		at = h.somePlace()
+	}
+	switch n := h.IntN(22); {
 	case n < 3:
 		return h.createCluster()
 	case n < 6:
@@ -179,6 +188,10 @@ func (h *history) meddleWithMembership(at place) scenario.Step {
 	if h.oneIn(2) || at.project == "outsider" {
 		return scenario.Step{Call: &scenario.Call{Method: "DELETE", URL: hub + at.membership(at.name)}, MayFail: true}
 	}
+	return h.registerByHand(at)
+}
+
+func (h *history) registerByHand(at place) scenario.Step {
 	address := hub + "projects/" + pick(h, "fleet", "fleet", "other-fleet") + "/locations/global/memberships?membershipId=" + h.unique("person")
 	body := map[string]any{"endpoint": map[string]any{"gkeCluster": map[string]any{"resourceLink": "//container.googleapis.com/" + at.path()}}}
 	return scenario.Step{Call: &scenario.Call{Method: "POST", URL: address, Body: body}, MayFail: true}
