@@ -52,7 +52,8 @@ func (r *run) open(ctx context.Context) (goesOn bool, err error) {
 		return false, nil
 	case r.req.IfDue && (record.NextAttemptAt.IsZero() || record.NextAttemptAt.After(now)):
 		return false, nil
-	case record.Lease != nil && record.Lease.Until.After(now):
+	case record.Lease != nil && record.Lease.Until.After(now),
+		record.State == Retrying && record.NextAttemptAt.After(now) && recall(record.Memory).NotBefore.After(now):
 		return false, r.queue(ctx)
 	}
 	if q := record.Queued; q != nil {
@@ -67,7 +68,7 @@ func (r *run) open(ctx context.Context) (goesOn bool, err error) {
 	return true, nil
 }
 
-// queue leaves the request for the lease's holder, who runs again when done.
+// queue leaves the request for the lease's holder, who runs again when done, or for the attempt that is scheduled.
 func (r *run) queue(ctx context.Context) error {
 	record := r.stored.Record
 	var q Queued

@@ -27,6 +27,8 @@ type memory struct {
 	Features map[feature.Name]*featureMemory `json:"features,omitempty"`
 
 	Attempts map[string]*attempt `json:"attempts,omitempty"`
+	// NotBefore is the end of a Retry-After that came with a refused read.
+	NotBefore time.Time `json:"notBefore,omitzero"`
 	// Journal holds writes that are not in the history yet.
 	Journal []Step `json:"journal,omitempty"`
 	// Retriggers holds the ids of the latest messages from people, each of which counts once.

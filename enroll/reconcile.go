@@ -117,7 +117,9 @@ func (r *run) work(ctx context.Context) (trouble *problem, err error) {
 	if err := r.choose(ctx, r.policies, a); err != nil {
 		return r.readProblem(err), nil
 	}
-	r.a.Input.Last.Memory = r.heed(a.Input.recall()).encode()
+	mem := r.heed(a.Input.recall())
+	mem.NotBefore = time.Time{}
+	a.Input.Last.Memory = mem.encode()
 	trouble = r.await(ctx)
 	observe := r.observeAll
 	for round, rereads := 0, 0; ; round++ {
@@ -187,6 +189,9 @@ func (r *run) readProblem(err error) *problem {
 	trouble := r.a.Input.explain(fault, "Reading from Google", Step{}, 0)
 	if fault.RetryAfter > 0 {
 		trouble.RetryAt = r.Clock.Now().Add(fault.RetryAfter)
+		mem := recall(r.a.Input.Last.Memory)
+		mem.NotBefore = trouble.RetryAt
+		r.a.Input.Last.Memory = mem.encode()
 	}
 	return trouble
 }

@@ -120,9 +120,9 @@ func (d dispatcher) membership(ctx context.Context, work trigger.Work) (err erro
 	switch {
 	case err != nil:
 		return d.unread(ctx, work, name.String(), err)
-	case member == nil, member.Kind == "gke" && member.Link.Name == "":
+	case member != nil && member.Kind == "gke" && member.Link.Name == "":
 		return nil
-	case member.Kind == "gke":
+	case member != nil && member.Kind == "gke":
 		work.Request.Target = enroll.Target{Cluster: member.Link}
 	default:
 		work.Request.Target = enroll.Target{Member: name}

@@ -27,8 +27,11 @@ type Task struct {
 	DryRun  bool     `json:"dryRun,omitempty"`
 	// MessageID is the person's message behind a Retrigger.
 	MessageID string `json:"messageId,omitempty"`
-	// Defaults digests the fleet's features as of the last FleetChange survey.
-	Defaults string `json:"defaults,omitempty"`
+	// Defaults digests the fleet's features as of the last FleetChange survey, made at DefaultsAt.
+	Defaults   string    `json:"defaults,omitempty"`
+	DefaultsAt time.Time `json:"defaultsAt,omitzero"`
+	// NotBefore is the end of the latest Retry-After.
+	NotBefore time.Time `json:"notBefore,omitzero"`
 
 	// StartedAt is zero until the projects have been listed. Remaining holds those not yet surveyed.
 	StartedAt time.Time `json:"startedAt,omitzero"`

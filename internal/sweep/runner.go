@@ -119,7 +119,7 @@ func (r *Runner) FleetChanged(ctx context.Context, fleet string) error {
 		if !was.StartedAt.IsZero() {
 			was.Defaults = "" // the survey that this replaces was not finished
 		}
-		return store.Task{Kind: store.FleetChange, Project: fleet, Defaults: was.Defaults, NextAttemptAt: at}, !scheduled
+		return store.Task{Kind: store.FleetChange, Project: fleet, Defaults: was.Defaults, DefaultsAt: was.DefaultsAt, NextAttemptAt: at}, !scheduled
 	})
 }
 

@@ -22,6 +22,9 @@ const (
 	// mostRounds is how often a project is tried while it fails for a passing reason.
 	mostRounds     = 3
 	mostUnreadable = 200
+	// defaultsMemory is how long unchanged defaults are taken to mean that nothing happened. A change
+	// whose event was lost may have come and gone since.
+	defaultsMemory = 15 * time.Minute
 )
 
 // slice is one invocation's share of a task.
@@ -61,10 +64,18 @@ func (s *slice) run(ctx context.Context) error {
 func (s *slice) retryLater() {
 	s.task.Round++
 	s.task.NextAttemptAt = s.now().Add(time.Duration(s.task.Round) * time.Minute)
+	if s.task.NotBefore.After(s.task.NextAttemptAt) {
+		s.task.NextAttemptAt = s.task.NotBefore
+	}
 }
 
-// mayRetry reports whether gaps are worth another round.
+// mayRetry reports whether gaps are worth another round, and notes how long Google asked us to wait.
 func (s *slice) mayRetry(gaps []Gap) bool {
+	for _, gap := range gaps {
+		if fault, ok := errors.AsType[*enroll.Fault](gap.Err); ok && s.now().Add(fault.RetryAfter).After(s.task.NotBefore) {
+			s.task.NotBefore = s.now().Add(fault.RetryAfter)
+		}
+	}
 	return s.task.Round+1 < mostRounds && slices.ContainsFunc(gaps, Gap.Passing)
 }
 
@@ -112,9 +123,10 @@ func (s *slice) listFleet(ctx context.Context) (projects []string, defaults stri
 	for name, f := range features {
 		specs[name] = f.Default
 	}
-	if defaults = feature.Digest(specs); defaults == s.task.Defaults {
+	if defaults = feature.Digest(specs); defaults == s.task.Defaults && s.now().Sub(s.task.DefaultsAt) < defaultsMemory {
 		return nil, defaults, nil
 	}
+	s.task.Defaults, s.task.DefaultsAt = "", s.now()
 	projects, gaps = s.survey.fleetReach(ctx, fleet.ID)
 	return projects, defaults, gaps
 }
@@ -270,7 +282,7 @@ func (s *slice) finish(ctx context.Context) error {
 	}
 	tally.FinishedAt, tally.Policies = s.now(), nil
 	s.task = store.Task{
-		Kind: t.Kind, Project: t.Project, Policy: t.Policy, DryRun: t.DryRun, MessageID: t.MessageID, Defaults: t.Defaults,
+		Kind: t.Kind, Project: t.Project, Policy: t.Policy, DryRun: t.DryRun, MessageID: t.MessageID, Defaults: t.Defaults, DefaultsAt: t.DefaultsAt,
 		Last: &tally, ExpireAt: s.now().Add(taskLife),
 	}
 	if t.Kind == store.Sweep {

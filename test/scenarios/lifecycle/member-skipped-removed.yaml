@@ -34,4 +34,5 @@ steps:
 expect:
   records:
     member_acme-fleet_us-east1_edge-1: {state: Removed}
+    member_acme-fleet_us-east1_lab-1: {state: Removed}
   memberships: []
