@@ -63,6 +63,9 @@ func (r *run) open(ctx context.Context) (goesOn bool, err error) {
 		r.req.Retrigger, r.req.Creator = cmp.Or(r.req.Retrigger, q.Retrigger), cmp.Or(r.req.Creator, q.Creator)
 	}
 	r.first = record
+	if r.req.DryRun && record.Queued != nil {
+		r.first.NextAttemptAt = record.Queued.DueAt
+	}
 	record.Lease, record.Queued = nil, nil
 	r.a = &Assessment{Input: Input{Target: r.req.Target, Fleets: r.Fleets, Last: record, Now: now}}
 	return true, nil
@@ -80,7 +83,7 @@ func (r *run) queue(ctx context.Context) error {
 	} else {
 		q.Trigger, q.Retrigger = cmp.Or(q.Trigger, r.req.Trigger, "tick"), cmp.Or(r.req.Retrigger, q.Retrigger)
 	}
-	q.Creator = cmp.Or(q.Creator, r.req.Creator)
+	q.Creator, q.DueAt = cmp.Or(q.Creator, r.req.Creator), record.NextAttemptAt
 	if record.Queued != nil && q == *record.Queued {
 		return nil
 	}
@@ -118,16 +121,15 @@ func (r *run) save(ctx context.Context, record Record) error {
 // commit writes the record on the version last seen. That is the fence: after another worker has
 // taken over, nothing from this one is stored, and so nothing more is sent.
 func (r *run) commit(ctx context.Context, record Record, entry *Entry) error {
-	id := r.req.Target.RecordID()
+	id, due := r.req.Target.RecordID(), record.NextAttemptAt
 	for range mostRuns {
 		if r.holder != "" {
 			record.Queued = r.stored.Record.Queued
 		}
 		if record.Lease == nil && record.Queued != nil {
-			if record.Queued.Trigger == "" && !record.NextAttemptAt.IsZero() {
-				record.Queued = &Queued{Trigger: "tick"} // a dry run must not take the place of work that is due
-			}
-			record.NextAttemptAt = r.Clock.Now()
+			queued := *record.Queued
+			queued.DueAt = due
+			record.Queued, record.NextAttemptAt = &queued, r.Clock.Now()
 		}
 		saved, err := r.Store.Save(ctx, id, r.stored, record, entry)
 		if err == nil {

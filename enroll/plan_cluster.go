@@ -9,10 +9,9 @@ import (
 	"github.com/fleet-enroller/enroller/policy"
 )
 
-const (
-	containerdField    feature.Path = "cluster.containerdConfig"
-	cloudPlatformScope              = "https://www.googleapis.com/auth/cloud-platform"
-)
+const containerdField feature.Path = "cluster.containerdConfig"
+
+const cloudPlatformScope = "https://www.googleapis.com/auth/cloud-platform"
 
 // versionFloor holds a cluster back while its control plane is too old. We never upgrade one.
 func (in *Input) versionFloor() *problem {

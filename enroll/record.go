@@ -101,6 +101,8 @@ type Queued struct {
 	DryRun    bool   `json:"dryRun,omitempty"`
 	Retrigger string `json:"retrigger,omitempty"`
 	Creator   string `json:"creator,omitempty"`
+	// DueAt is the next attempt that was scheduled, which a queued dry run must not take the place of.
+	DueAt time.Time `json:"dueAt,omitzero"`
 }
 
 // Entry is one change in a record's history.

@@ -227,3 +227,35 @@ func TestFirestoreFailureAsksForRedelivery(t *testing.T) {
 		})
 	}
 }
+
+// The sweep reads on each cluster's behalf too, so a panic can strike there.
+func TestPanicInSweepLosesNoOtherProject(t *testing.T) {
+	r := newRig(t, withTeams(3))
+	r.rest = func(req *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if strings.Contains(req.URL.Path, "/projects/acme-prod/locations/") {
+			panic("a bug")
+		}
+		return next.RoundTrip(req)
+	}
+	r.run(2 * time.Hour)
+	if n := len(r.Result().Memberships); n != 3 {
+		t.Errorf("%d of the 3 other clusters joined", n)
+	}
+}
+
+// Without the project's id or the membership's link there is no record to write, so the event must come again.
+func TestAnEventThatNamesNoRecordYetIsRedelivered(t *testing.T) {
+	for name, request := range map[string]eventRequest{
+		"project by number": rigMessage("200/europe-west4/web"),
+		"whole project":     rigMessage(`{"project": "acme-prod"}`),
+		"membership event":  rigAudit("google.cloud.gkehub.v1.GkeHub.CreateMembership", "projects/acme-fleet/locations/global/memberships/edge", ""),
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.must(r.Sandbox.Google.AddFault(googleapis.Fault{Match: ".", Status: http.StatusServiceUnavailable}))
+			if code, _ := r.answer(request); code != http.StatusInternalServerError {
+				t.Errorf("answered %d, so the event is lost", code)
+			}
+		})
+	}
+}

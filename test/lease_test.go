@@ -304,3 +304,25 @@ func TestDryRunDuringRunCancelsNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestQueuedDryRunWritesNothing(t *testing.T) {
+	r := newRig(t)
+	r.Sandbox.DropEvents(true)
+	r.holdRegistration()
+	r.publish(rigDryRun)
+	// The membership goes just as the first run ends, which leaves the dry run something to do.
+	r.grpc = func(method string, call func() error) error {
+		err := call()
+		if strings.HasSuffix(method, "/Commit") && r.record().State == enroll.Enrolled {
+			r.grpc = nil
+			r.Sandbox.Google.SetInstant(true)
+			r.Sandbox.Google.Do(http.MethodDelete, "https://gkehub.googleapis.com/v1/"+r.record().Membership.Name, nil)
+			r.Sandbox.Google.SetInstant(false)
+		}
+		return err
+	}
+	r.run(50 * time.Second)
+	if got := r.Result(); len(r.writes()) != 2 || len(got.Memberships) != 0 || r.record().State == enroll.Enrolled {
+		t.Errorf("%d writes and %d memberships, want 2 and 0, and a record that shows the loss: %+v", len(r.writes()), len(got.Memberships), r.record())
+	}
+}

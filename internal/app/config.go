@@ -35,6 +35,9 @@ type Config struct {
 	// RateLimit is the most requests a second from one instance to one project. Zero means no limit.
 	RateLimit float64
 
+	// Shared holds, as given, the variables that the command line needs too.
+	Shared map[string]string
+
 	APIEndpoint       string
 	FirestoreEmulator string
 	PubSubEmulator    string
@@ -51,6 +54,11 @@ func LoadConfig(getenv func(string) string) (Config, error) {
 		APIEndpoint: get("ENROLLER_API_ENDPOINT"), FirestoreEmulator: get("FIRESTORE_EMULATOR_HOST"), PubSubEmulator: get("PUBSUB_EMULATOR_HOST"),
 	}
 	cfg.PolicyDatabase = cmp.Or(get("ENROLLER_POLICY_DATABASE"), cfg.Database)
+
+	cfg.Shared = map[string]string{}
+	for _, name := range []string{"ENROLLER_FLEETS", "ENROLLER_SOURCES", "ENROLLER_READ_ONLY", "ENROLLER_TOPIC", "ENROLLER_POLICY_DATABASE", "ENROLLER_SERVICE_ACCOUNT"} {
+		cfg.Shared[name] = get(name)
+	}
 
 	var errs []error
 	fail := func(format string, args ...any) { errs = append(errs, fmt.Errorf(format, args...)) }

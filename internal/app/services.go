@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/api/option"
@@ -32,6 +33,8 @@ type Services struct {
 	Checker    *revision.Checker
 	Reconciler *enroll.Reconciler
 	Sweeper    *sweep.Runner
+
+	published atomic.Bool
 }
 
 // Open builds the services. It looks up credentials, but calls no API.
@@ -69,6 +72,16 @@ func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 		Bulk: func() sweep.Cloud { return s.Cloud.Bulk() },
 	}
 	s.Checker.Announce = s.Sweeper.PolicyChanged
+}
+
+// publishSettings tells the command line, once for each instance, what the function is deployed with.
+func (s *Services) publishSettings(ctx context.Context) error {
+	if s.published.Load() {
+		return nil
+	}
+	err := s.Store.PublishSettings(ctx, s.Config.Shared)
+	s.published.Store(err == nil)
+	return err
 }
 
 // Close releases the connections.

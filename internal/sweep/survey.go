@@ -61,6 +61,14 @@ func (g Gap) Passing() bool {
 // Project assesses a project's clusters, its fleet's other members, and whatever it has records of.
 // An error is the store's; trouble with Google comes back as gaps.
 func (s *Survey) Project(ctx context.Context, ref string) (findings []Finding, gaps []Gap, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if cause == any(s.Abort) {
+				panic(cause)
+			}
+			findings, gaps = nil, []Gap{{"projects/" + ref, fmt.Errorf("panic: %v", cause)}}
+		}
+	}()
 	project, err := s.cloud.Project(ctx, ref, false)
 	if err != nil {
 		gaps, project.ID = append(gaps, Gap{"projects/" + ref, err}), ref
