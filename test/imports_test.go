@@ -42,6 +42,7 @@ var mayImport = map[string]string{
 
 	"internal/cli":     "...",
 	"internal/testenv": "",
+	"deploy":           "",
 	"test/faults":      "...",
 	"test":             "...",
 }

@@ -4,16 +4,37 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"strings"
 
 	"github.com/spf13/cobra"
 )
 
+// commands holds the top-level commands. Each command's file adds its own.
+var commands = []func() *cobra.Command{demoCommand, sandboxCommand, simulateCommand}
+
+// The exit codes, other than 0.
+const (
+	exitFailed      = 1
+	exitChanges     = 2 // with --detailed-exitcode: there is something to change
+	exitInterrupted = 130
+)
+
+// exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
 // Main runs the command line and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	return run(context.Background(), args, stdin, stdout, stderr)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	return run(ctx, args, stdin, stdout, stderr)
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -23,17 +44,25 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(demoCommand(), sandboxCommand(), simulateCommand())
+	addConnectionFlags(root)
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
 	root.SetFlagErrorFunc(usageError)
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
+		if status, ok := errors.AsType[exitStatus](err); ok {
+			return int(status)
+		} else if ctx.Err() != nil {
+			return exitInterrupted
+		}
 		for line := range strings.Lines(err.Error()) {
 			fmt.Fprintln(stderr, printable(strings.TrimSuffix(line, "\n")))
 		}
-		return 1
+		return exitFailed
 	}
 	return 0
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -32,7 +31,7 @@ Exits 0 if the scenario ran and every expect held, and 1 otherwise.`,
   enroller simulate prod.yaml --output json | jq .records`,
 		Args: withUsage(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			show, ok := map[string]func(io.Writer, *scenario.Result) error{"table": printResult, "json": printJSON}[output]
+			show, ok := map[string]func(io.Writer, *scenario.Result) error{"table": printResult, "json": func(w io.Writer, r *scenario.Result) error { return printJSON(w, r) }}[output]
 			if !ok {
 				return fmt.Errorf("--output is %q; write table or json", output)
 			}
@@ -65,13 +64,6 @@ func loadScenario(cmd *cobra.Command, path string) (*scenario.Scenario, error) {
 		return nil, fmt.Errorf("read the scenario: %w", err)
 	}
 	return scenario.Parse("<stdin>", data)
-}
-
-func printJSON(w io.Writer, result *scenario.Result) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result)
 }
 
 func printResult(w io.Writer, result *scenario.Result) error {

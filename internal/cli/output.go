@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/term"
+)
+
+// format is the value of --output.
+type format string
+
+var formats = []string{"table", "json", "yaml", "csv"}
+
+func (f *format) String() string { return string(*f) }
+
+func (f *format) Type() string { return "format" }
+
+func (f *format) Set(value string) error {
+	if !slices.Contains(formats, value) {
+		return fmt.Errorf("choose one of %s", strings.Join(formats, ", "))
+	}
+	*f = format(value)
+	return nil
+}
+
+// outputFlag adds --output to a command.
+func outputFlag(cmd *cobra.Command) *format {
+	f := format("table")
+	cmd.Flags().VarP(&f, "output", "o", "one of "+strings.Join(formats, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return &f
+}
+
+// view is a command's result in each of its forms.
+type view struct {
+	// data is for JSON and YAML, by its json tags.
+	data any
+	// header and rows are for CSV, and for the table unless text is set.
+	header []string
+	rows   [][]string
+	text   func(io.Writer)
+}
+
+func (f format) print(w io.Writer, v view) error {
+	switch f {
+	case "json":
+		return printJSON(w, v.data)
+	case "yaml":
+		return printYAML(w, v.data)
+	case "csv":
+		return printCSV(w, v.header, v.rows)
+	}
+	if v.text != nil {
+		v.text(w)
+	} else {
+		printTable(w, v.header, v.rows)
+	}
+	return nil
+}
+
+// safeJSON also escapes the control characters that encoding/json lets through.
+func safeJSON(data any) (string, error) {
+	var text, safe strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(data); err != nil {
+		return "", err
+	}
+	for _, r := range text.String() {
+		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String(), nil
+}
+
+func printJSON(w io.Writer, data any) error {
+	text, err := safeJSON(data)
+	if err == nil {
+		_, err = io.WriteString(w, text)
+	}
+	return err
+}
+
+// printYAML goes through JSON, so that both have the same keys in the same order.
+func printYAML(w io.Writer, data any) error {
+	text, err := safeJSON(data)
+	if err != nil {
+		return err
+	}
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
+		return err
+	}
+	var unflow func(*yaml.Node)
+	unflow = func(node *yaml.Node) {
+		// Words that YAML 1.1 takes for booleans keep their quotes.
+		if !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(node.Value)) {
+			node.Style = 0
+		}
+		node.Value = strings.Map(func(r rune) rune {
+			if unicode.Is(unicode.Bidi_Control, r) {
+				return unicode.ReplacementChar
+			}
+			return r
+		}, node.Value)
+		for _, child := range node.Content {
+			unflow(child)
+		}
+	}
+	unflow(&root)
+	encoder := yaml.NewEncoder(w)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(&root); err != nil {
+		return err
+	}
+	return encoder.Close()
+}
+
+// printCSV puts an apostrophe before any cell that a spreadsheet would run as a formula.
+func printCSV(w io.Writer, header []string, rows [][]string) error {
+	out := csv.NewWriter(w)
+	for _, row := range append([][]string{header}, rows...) {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = printable(cell)
+			if strings.IndexAny(strings.TrimSpace(cells[i]), "=+-@＝＋－＠") == 0 {
+				cells[i] = "'" + cells[i]
+			}
+		}
+		if err := out.Write(cells); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// colour is an ANSI colour code.
+type colour string
+
+const (
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+)
+
+// paint colours text that is already printable, if standard output is a terminal that wants it.
+func paint(cmd *cobra.Command, c colour, text string) string {
+	if c == "" || !isTerminal(cmd.OutOrStdout()) || setting(cmd, "NO_COLOR") != "" || setting(cmd, "TERM") == "dumb" {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}
