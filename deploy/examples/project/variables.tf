@@ -1,0 +1,22 @@
+variable "project_id" {
+  description = "The project."
+  type        = string
+}
+
+variable "region" {
+  description = "Where the function and its data are."
+  type        = string
+  default     = "us-central1"
+}
+
+variable "source_archive" {
+  description = "A zip of the source, from `git archive -o source.zip HEAD`."
+  type        = string
+  default     = "../../../source.zip"
+}
+
+variable "read_only" {
+  description = "Plan and record only."
+  type        = bool
+  default     = true
+}
