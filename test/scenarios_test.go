@@ -29,26 +29,37 @@ var updateWrites = flag.Bool("update", false, "rewrite each scenario's .writes f
 const maxListedWrites = 40
 
 // TestScenarios plays every file under scenarios/. Beyond the file's own
-// expect, it holds each to the promises that are true of any run.
+// expect, it holds each to the promises that are true of any run, and to the
+// permissions and indexes that the Terraform module declares.
 func TestScenarios(t *testing.T) {
 	t.Parallel()
+	var used permissionSet
+	filteredOut := 0
+	// Cleanup waits for the parallel subtests. Only a whole, passing run shows what is unused.
+	t.Cleanup(func() {
+		if filteredOut == 0 && !t.Failed() {
+			checkEveryPermissionUsed(t, &used)
+		}
+	})
 	err := fs.WalkDir(os.DirFS("scenarios"), ".", func(file string, _ fs.DirEntry, err error) error {
 		if name, ok := strings.CutSuffix(file, ".yaml"); ok {
+			filteredOut++
 			t.Run(name, func(t *testing.T) {
+				filteredOut-- // before Parallel, so the walk is still waiting
 				t.Parallel()
 				base := filepath.Join("scenarios", filepath.FromSlash(name))
 				switch name {
 				case "cases/1-mesh-default":
-					playInEveryHub(t, base)
+					playInEveryHub(t, base, &used)
 				case "cases/3-config-sync-over-default":
 					// An expect cannot say "in no call", and golden files leave out reads.
-					for _, call := range playScenario(t, loadScenarioFile(t, base), base+".writes").Calls {
+					for _, call := range playScenario(t, loadScenarioFile(t, base), base+".writes", &used).Calls {
 						if callNames(call, "/memberships/neighbor") {
 							t.Errorf("another member is named: %s %s %s", call.Method, call.URL, call.Body)
 						}
 					}
 				default:
-					playScenario(t, loadScenarioFile(t, base), base+".writes")
+					playScenario(t, loadScenarioFile(t, base), base+".writes", &used)
 				}
 			})
 		}
@@ -69,7 +80,7 @@ func loadScenarioFile(t *testing.T, base string) *scenario.Scenario {
 }
 
 // playInEveryHub tries each behavior that Google leaves unsaid.
-func playInEveryHub(t *testing.T, base string) {
+func playInEveryHub(t *testing.T, base string, used *permissionSet) {
 	for _, inherit := range []string{"never", "atOnce", "late"} {
 		for _, origin := range []string{"set", "blank"} {
 			setting := inherit + "-" + origin
@@ -78,7 +89,7 @@ func playInEveryHub(t *testing.T, base string) {
 				s := loadScenarioFile(t, base)
 				s.Hub.Inherit, s.Hub.Origin = inherit, origin
 				// Checked apart from the golden file, so that -update cannot approve it.
-				for _, call := range writesAmong(playScenario(t, s, base+"."+setting+".writes").Calls) {
+				for _, call := range writesAmong(playScenario(t, s, base+"."+setting+".writes", used).Calls) {
 					if strings.Contains(string(call.Body), "MANAGEMENT_") {
 						t.Errorf("an explicit spec was written: %s %s %s", call.Method, call.URL, call.Body)
 					}
@@ -88,8 +99,8 @@ func playInEveryHub(t *testing.T, base string) {
 	}
 }
 
-func playScenario(t *testing.T, s *scenario.Scenario, golden string) *scenario.Result {
-	world, err := scenario.New(s, scenario.Options{})
+func playScenario(t *testing.T, s *scenario.Scenario, golden string, used *permissionSet) *scenario.Result {
+	world, err := scenario.New(s, asDeployed(t, everyPermission(), used))
 	if err != nil {
 		t.Fatal(err)
 	}
