@@ -83,7 +83,8 @@ func (t *Test) tryClusterFleet(ctx context.Context) error {
 
 // isMember leaves the project out, since Google writes it as an id or as a number.
 func (t *Test) isMember(name string) bool {
-	return strings.HasSuffix(name, t.member[strings.Index(t.member, "/locations/"):])
+	_, own, _ := strings.Cut(t.member, "/locations/")
+	return strings.HasSuffix(name, "/locations/"+own)
 }
 
 func (t *Test) tryTwin(ctx context.Context) error {
