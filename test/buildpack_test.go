@@ -11,12 +11,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/scenario"
@@ -43,24 +40,17 @@ func main() { log.Fatal(funcframework.StartHostPort("127.0.0.1", os.Getenv("PORT
 `
 )
 
-func TestUploadIsTheSameFromGitAndGcloud(t *testing.T) {
-	var archived []string
-	for _, file := range uploadedSource(t).File {
-		if !file.FileInfo().IsDir() {
-			archived = append(archived, file.Name)
-		}
-	}
-	// .gcloudignore has git's syntax. An index of its own keeps staged files out of the comparison.
+// applyGcloudignore removes from an unpacked archive what gcloud would leave out.
+func applyGcloudignore(t *testing.T, source string) {
+	// .gcloudignore has git's syntax. An index of its own keeps staged files out of it.
 	t.Setenv("GIT_INDEX_FILE", filepath.Join(t.TempDir(), "index"))
 	root := testenv.Root(t)
 	outputOf(t, root, "git", "read-tree", "HEAD")
-	ignored := strings.Split(outputOf(t, root, "git", "ls-files", "-z", "--cached", "--ignored", "--exclude-from=.gcloudignore"), "\x00")
-	kept := slices.DeleteFunc(strings.Split(outputOf(t, root, "git", "ls-files", "-z"), "\x00"), func(name string) bool {
-		return slices.Contains(ignored, name)
-	})
-	slices.Sort(archived)
-	if diff := cmp.Diff(kept, archived); diff != "" {
-		t.Errorf("the uploads differ (-.gcloudignore +.gitattributes):\n%s", diff)
+	ignored := outputOf(t, root, "git", "ls-files", "-z", "--cached", "--ignored", "--exclude-from=.gcloudignore")
+	for name := range strings.SplitSeq(strings.TrimSuffix(ignored, "\x00"), "\x00") {
+		if err := os.Remove(filepath.Join(source, name)); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -72,6 +62,9 @@ func TestUploadBuildsAndStartsAsInTheBuildpack(t *testing.T) {
 	for name, value := range map[string]string{"GOFLAGS": "-mod=mod", "GOPROXY": "off", "GOSUMDB": "off", "GOWORK": "off"} {
 		t.Setenv(name, value)
 	}
+	// The pipeline uploads the whole archive, and gcloud a part of it.
+	checkBuildpackRules(t, source)
+	applyGcloudignore(t, source)
 	checkBuildpackRules(t, source)
 
 	world := newSampleWorld(t, scenario.Options{NoFunction: true})
@@ -136,7 +129,7 @@ func checkBuildpackRules(t *testing.T, source string) {
 	// The buildpack's go mod tidy needs the network. Like it, this resolves every uploaded package's imports.
 	broken := outputOf(t, source, "go", "list", "-e", "-test", "-deps", "-f", "{{with .Error}}{{.}}{{end}}", "./...")
 	if broken != "" {
-		t.Fatalf("the upload lacks a package; add it to .gcloudignore and .gitattributes:\n%s", broken)
+		t.Fatalf("the upload lacks a package; add it to .gcloudignore:\n%s", broken)
 	}
 }
 
@@ -169,7 +162,7 @@ func uploadedSource(t *testing.T) *zip.Reader {
 	if _, err := os.Stat(filepath.Join(root, ".git")); err != nil {
 		testenv.Missing(t, "needs a git checkout: %v", err)
 	}
-	data := outputOf(t, root, "git", "archive", "--worktree-attributes", "--format=zip", "HEAD")
+	data := outputOf(t, root, "git", "archive", "--format=zip", "HEAD")
 	archive, err := zip.NewReader(strings.NewReader(data), int64(len(data)))
 	if err != nil {
 		t.Fatal(err)
