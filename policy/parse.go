@@ -31,6 +31,7 @@ func Parse(id string, doc map[string]any, sources Sources) (*Policy, Report) {
 		p.Mode = Mode(mode)
 	}
 	p.Rollout = rolloutOf(asMap(clean["rollout"]))
+	p.rollout = asMap(clean["rollout"])
 	delete(clean, "rollout")
 	if p.Description == "" {
 		delete(clean, "description")
@@ -85,4 +86,13 @@ func sizeOf(value any, depth int) int {
 		return 8
 	}
 	return size
+}
+
+// DocumentWithRollout returns Document with the clean rollout block, if the policy has one.
+func (p *Policy) DocumentWithRollout() map[string]any {
+	doc := p.Document()
+	if len(p.rollout) > 0 {
+		doc["rollout"] = map[string]any(feature.Spec(p.rollout).Clone())
+	}
+	return doc
 }

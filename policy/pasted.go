@@ -21,10 +21,9 @@ var (
 
 // pasted decodes JSON or YAML that was typed as text. It returns nil after an error.
 func (r *reader) pasted(at *place, text string) any {
-	value, err := decode(text)
+	value, err := Decode(text)
 	if err != nil {
-		cause := strings.Join(strings.Fields(quotedInput.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "$1")), " ")
-		return r.fail(at, "this text cannot be read as JSON or YAML (%s): correct it; if its line breaks were lost, paste JSON", shorten(userInfo.ReplaceAllString(cause, "$1***@")))
+		return r.fail(at, "this text cannot be read as JSON or YAML (%s): correct it; if its line breaks were lost, paste JSON", err)
 	}
 	if value == nil {
 		return r.fail(at, "this text is empty: give it a value, or remove the field")
@@ -33,6 +32,16 @@ func (r *reader) pasted(at *place, text string) any {
 		return r.fail(at, "this text holds more than a policy's limit of %d KiB: split it into several policies", MaxPolicyBytes>>10)
 	}
 	return value
+}
+
+// Decode reads JSON or YAML text into the values that Parse takes. Its errors quote none of the text.
+func Decode(text string) (any, error) {
+	value, err := decode(text)
+	if err != nil {
+		cause := strings.Join(strings.Fields(quotedInput.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "$1")), " ")
+		return nil, errors.New(shorten(userInfo.ReplaceAllString(cause, "$1***@")))
+	}
+	return value, nil
 }
 
 // decode reads JSON as YAML, whose decoder refuses a repeated key where JSON's keeps the last.

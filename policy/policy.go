@@ -37,6 +37,7 @@ type Policy struct {
 	Description string
 
 	document map[string]any
+	rollout  map[string]any
 	matcher  *matcher // nil when the match could not be read
 	settings []setting
 }

@@ -40,8 +40,10 @@ var mayImport = map[string]string{
 	"internal/sandbox/push":       "internal/sandbox/...",
 	"internal/scenario":           "internal/sandbox/... internal/app",
 
-	"internal/doctor": "deploy internal/feature policy enroll internal/app internal/gcp internal/store internal/sweep",
-	"internal/smoke":  "internal/feature enroll",
+	"internal/doctor":     "deploy internal/feature policy enroll internal/app internal/gcp internal/store internal/sweep",
+	"internal/policyfile": "internal/feature policy",
+	"internal/report":     "internal/feature enroll internal/store",
+	"internal/smoke":      "internal/feature enroll",
 
 	"internal/cli":     "...",
 	"internal/testenv": "",

@@ -69,3 +69,15 @@ func (s Spec) HasSealedSecret() bool {
 	})
 	return found
 }
+
+// WithoutSealedSecrets returns a copy without the encrypted, output-only fields.
+func (s Spec) WithoutSealedSecrets() Spec {
+	out := s.Clone()
+	_ = eachField(map[string]any(out), func(block map[string]any, key string) error {
+		if isSealed(key) {
+			delete(block, key)
+		}
+		return nil
+	})
+	return out
+}

@@ -127,3 +127,29 @@ func (s *Store) RecordedProjects(ctx context.Context) (projects []string, err er
 	slices.Sort(projects)
 	return slices.Compact(projects), err
 }
+
+// EachRecord reads records by id, in the order given. One that does not exist is zero.
+func (s *Store) EachRecord(ctx context.Context, ids []string, visit func(i int, record enroll.Record)) error {
+	const perCall = 300
+	i := 0
+	for chunk := range slices.Chunk(ids, perCall) {
+		refs := make([]*firestore.DocumentRef, len(chunk))
+		for j, id := range chunk {
+			refs[j] = s.records.Collection(clusters).Doc(id)
+		}
+		snapshots, err := s.records.GetAll(ctx, refs)
+		if err != nil {
+			return fmt.Errorf("reading records: %w", err)
+		}
+		for _, snapshot := range snapshots {
+			visit(i, toDoc[enroll.Record]("", snapshot.Data(), snapshot.UpdateTime).Value)
+			i++
+		}
+	}
+	return nil
+}
+
+// RecordIDs lists the ids of all records.
+func (s *Store) RecordIDs(ctx context.Context) ([]string, error) {
+	return ids(ctx, s.records.Collection(clusters).Query)
+}

@@ -22,10 +22,11 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
-// The collections. People write the first two, and the function the rest.
+// The collections. People write the first three, and the function the rest.
 const (
 	policies     = "policies"
 	holds        = "holds"
+	pushes       = "policyPushes"
 	policyStatus = "policyStatus"
 	revisions    = "revisions"
 	clusters     = "clusters"
