@@ -20,7 +20,7 @@ require (
 	google.golang.org/api v0.319.0
 )
 
-require golang.org/x/text v0.45.0 // indirect
+require golang.org/x/text v0.45.0
 
 require (
 	cel.dev/expr v0.25.3 // indirect

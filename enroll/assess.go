@@ -211,3 +211,8 @@ func recordedSteps(steps []Step) []Step {
 	}
 	return out
 }
+
+// Retryable reports whether a person's re-trigger would have a failed write made again.
+func (r Result) Retryable() bool {
+	return slices.ContainsFunc(r.problems, func(p *problem) bool { return !p.RetryAt.IsZero() || p.Reason == NotEffective })
+}

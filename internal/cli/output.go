@@ -169,3 +169,16 @@ func paint(cmd *cobra.Command, c colour, text string) string {
 	}
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
 }
+
+// printMore continues a stream that print began.
+func (f format) printMore(w io.Writer, v view) error {
+	switch f {
+	case "csv":
+		return printCSV(w, v.rows[0], v.rows[1:])
+	case "yaml":
+		fmt.Fprintln(w, "---")
+	case "table":
+		fmt.Fprintln(w)
+	}
+	return f.print(w, v)
+}

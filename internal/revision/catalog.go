@@ -2,6 +2,7 @@ package revision
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -148,4 +149,22 @@ func (s *selection) invalid(id string) {
 		Message: fmt.Sprintf("Policy %s matches the cluster, is invalid, and has no good revision to enforce.", id),
 		Fix:     fmt.Sprintf("Correct the errors listed in policyStatus/%s.", id),
 	}
+}
+
+// With returns the catalog as it would be if these policies were live, in place of any with their ids.
+func (c *Catalog) With(policies []*policy.Policy) *Catalog {
+	next := *c
+	next.entries, next.compiled = slices.Clone(c.entries), maps.Clone(c.compiled)
+	for _, p := range policies {
+		e := Entry{ID: p.ID}
+		if old := c.Entry(p.ID); old != nil {
+			e.Status.LiveRevision = old.Status.LiveRevision
+		}
+		e.Status.LiveRevision++
+		next.compiled[revisionKey{p.ID, e.Status.LiveRevision}] = compiled{Policy: p, valid: true}
+		next.entries = append(slices.DeleteFunc(next.entries, func(old Entry) bool { return old.ID == p.ID }), e)
+	}
+	slices.SortFunc(next.entries, func(a, b Entry) int { return strings.Compare(a.ID, b.ID) })
+	next.link()
+	return &next
 }

@@ -201,18 +201,7 @@ func (s *slice) request(f Finding) (enroll.Request, bool) {
 	return req, !soon && s.survey.NeedsWork(f)
 }
 
-// concerns reports whether the task's policy matches the cluster, or did.
-func (s *slice) concerns(f Finding) bool {
-	id := s.task.Policy
-	if slices.Contains(f.Input.Last.Policies, id) {
-		return true
-	}
-	subject := f.Input.Subject()
-	return subject.Name != "" && slices.ContainsFunc(s.survey.texts, func(p *policy.Policy) bool {
-		match := p.Match(subject)
-		return match.Matched || match.Err != nil
-	})
-}
+func (s *slice) concerns(f Finding) bool { return Concerns(f, s.task.Policy, s.survey.texts) }
 
 // count adds a cluster to the tally of each policy that matches it.
 func (s *slice) count(ctx context.Context, f Finding) {

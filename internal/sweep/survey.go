@@ -172,3 +172,18 @@ func (s *Survey) NeedsWork(f Finding) bool {
 	}
 	return len(f.Result.Steps) > 0 && !s.ReadOnly || s.Record(f.Assessment, false).Differs(last)
 }
+
+// Concerns reports whether a policy matches a finding's cluster in any of its texts, or used to.
+func Concerns(f Finding, id string, texts []*policy.Policy) bool {
+	if slices.Contains(f.Input.Last.Policies, id) {
+		return true
+	}
+	subject := f.Input.Subject()
+	return subject.Name != "" && slices.ContainsFunc(texts, func(p *policy.Policy) bool {
+		if p.ID != id {
+			return false
+		}
+		match := p.Match(subject)
+		return match.Matched || match.Err != nil
+	})
+}

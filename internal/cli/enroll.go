@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/app"
+)
+
+func init() { commands = append(commands, enrollCommand) }
+
+// retrigger is the message that people send.
+type retrigger struct {
+	Cluster string `json:"cluster,omitempty"`
+	Project string `json:"project,omitempty"`
+	Policy  string `json:"policy,omitempty"`
+	All     bool   `json:"all,omitempty"`
+	DryRun  bool   `json:"dryRun,omitempty"`
+}
+
+func enrollCommand() *cobra.Command {
+	var choose selectorFlags
+	var wait, dryRun bool
+	var timeout time.Duration
+	cmd := &cobra.Command{
+		Use:   "enroll CLUSTER | --project P | --policy ID | --all",
+		Short: "Have the function look at clusters now",
+		Long: `Publish a re-trigger message. This is also the backfill: the function does the work, so it
+is safe to interrupt this command and to run it again.
+
+With --wait, it follows the clusters, lists those that did not enroll, and then exits 1.
+Clusters that no policy matches count only if one is named.
+
+` + clusterHelp,
+		Example: "  enroller enroll acme-prod/europe-west4/web --wait\n  enroller enroll --policy prod --wait --timeout 2h",
+		Args:    choose.exactlyOne(false),
+	}
+	output := outputFlag(cmd)
+	choose.add(cmd, true)
+	cmd.Flags().BoolVar(&wait, "wait", false, "wait until every cluster has enrolled or is stuck")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "record each cluster's plan, and write nothing")
+	cmd.Flags().DurationVar(&timeout, "timeout", 90*time.Minute, "how long --wait waits")
+	cmd.MarkFlagsMutuallyExclusive("wait", "dry-run")
+	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
+		ctx := cmd.Context()
+		sel, err := choose.selector(ctx, s, args)
+		if err != nil {
+			return err
+		}
+		b, err := newBackfill(cmd, s, sel, wait)
+		if err != nil {
+			return err
+		}
+		message := retrigger{Project: sel.project, Policy: choose.policy, All: choose.all, DryRun: dryRun}
+		if sel.target != nil {
+			message.Cluster = sel.target.String()
+		}
+		data, _ := json.Marshal(message) // plain data
+		id, err := s.Topic.Publish(ctx, data)
+		if err != nil {
+			return fmt.Errorf("%w: check the topic, and that you may publish to it", err)
+		}
+		fmt.Fprintln(cmd.ErrOrStderr(), printable("Published message "+id+"."))
+		if !wait {
+			if *output == "table" {
+				return nil
+			}
+			return output.print(cmd.OutOrStdout(), view{data: map[string]string{"messageId": id}, header: []string{"messageId"}, rows: [][]string{{id}}})
+		}
+		return b.wait(cmd, *output, timeout)
+	})
+	return cmd
+}
+
+// backfill follows clusters through their records.
+type backfill struct {
+	*app.Services
+	named bool
+	// records holds each cluster's latest record. pending holds when it was last written before the
+	// message, for the clusters that have not come to rest since.
+	records map[string]enroll.Record
+	pending map[string]time.Time
+	unread  []string
+}
+
+// newBackfill finds the clusters first. The function leaves a record alone when nothing changes,
+// so only the plan can tell which records to wait for.
+func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (*backfill, error) {
+	b := &backfill{Services: s, named: sel.target != nil, records: map[string]enroll.Record{}, pending: map[string]time.Time{}}
+	catalog, err := s.Library.Catalog(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	if known := len(sel.policies) == 0 || catalog.Entry(sel.policies[0]) != nil; !wait && known {
+		return b, nil
+	}
+	found, err := sel.survey(cmd, s, catalog, nil)
+	for _, gap := range found.gaps {
+		b.unread = append(b.unread, "Could not read "+gap.Name+": "+gap.Err.Error())
+	}
+	for _, f := range found.findings {
+		id, last := f.Input.Target.RecordID(), f.Input.Last
+		if err == nil && (found.NeedsWork(f) || f.Result.Retryable()) {
+			b.pending[id] = last.UpdatedAt
+		} else if !atRest(last) {
+			b.pending[id] = time.Time{}
+		}
+		if last.Cluster == "" {
+			last = enroll.Record{Cluster: f.Input.Target.String(), State: enroll.Waiting, Message: "The function has not looked at it yet."}
+		}
+		b.records[id] = last
+	}
+	return b, err
+}
+
+// atRest reports whether waiting longer would show nothing more.
+func atRest(r enroll.Record) bool {
+	if r.State == enroll.Waiting {
+		return r.Reason == enroll.VersionBelowMinimum || r.Reason == enroll.PolicyInvalid
+	}
+	return r.State != "" && r.State != enroll.Retrying && r.Lease == nil
+}
+
+func (b *backfill) wait(cmd *cobra.Command, output format, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(cmd.Context(), timeout)
+	defer cancel()
+	bar := newProgress(cmd, "Enrolling", true)
+	for pause := 200 * time.Millisecond; ; pause = min(pause*3/2, time.Second+time.Duration(len(b.pending))*10*time.Millisecond) {
+		bar.show(len(b.records)-len(b.pending), len(b.records), "")
+		if len(b.pending) == 0 || b.Clock.Sleep(ctx, pause) != nil {
+			break
+		}
+		if err := b.refresh(ctx); err != nil && ctx.Err() == nil {
+			bar.clear()
+			fmt.Fprintln(cmd.ErrOrStderr(), printable("Trying again: "+err.Error()))
+		}
+	}
+	bar.clear()
+	if cmd.Context().Err() != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Interrupted. The function carries on; run this again to follow it.")
+		return exitStatus(exitInterrupted)
+	}
+	return b.report(cmd, output)
+}
+
+func (b *backfill) refresh(ctx context.Context) error {
+	ids := slices.Sorted(maps.Keys(b.pending))
+	return b.Store.EachRecord(ctx, ids, func(i int, r enroll.Record) {
+		if r.Cluster == "" {
+			return
+		}
+		if b.records[ids[i]] = r; atRest(r) && r.UpdatedAt.After(b.pending[ids[i]]) {
+			delete(b.pending, ids[i])
+		}
+	})
+}
+
+func (b *backfill) report(cmd *cobra.Command, output format) error {
+	var all []enroll.Record
+	failed := []enroll.Record{}
+	for _, id := range slices.Sorted(maps.Keys(b.records)) {
+		r := public(b.records[id])
+		_, unfinished := b.pending[id]
+		irrelevant := !b.named && (r.State == enroll.Removed || r.Reason == enroll.NoMatchingPolicy)
+		if all = append(all, r); unfinished || r.State != enroll.Enrolled && !irrelevant {
+			failed = append(failed, r)
+		}
+	}
+	slices.SortStableFunc(failed, func(a, b enroll.Record) int { return urgency(a) - urgency(b) })
+	if err := output.print(cmd.OutOrStdout(), statusView(cmd, failed, false)); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), stateCounts(all))
+	var errs []error
+	for _, text := range b.unread {
+		errs = append(errs, errors.New(text))
+	}
+	if len(b.pending) > 0 {
+		errs = append(errs, fmt.Errorf("stopped waiting with %d unfinished: the function carries on, so run this again to follow it", len(b.pending)))
+	} else if len(failed) > 0 {
+		errs = append(errs, fmt.Errorf("%d of %d did not enroll", len(failed), len(all)))
+	}
+	return errors.Join(errs...)
+}

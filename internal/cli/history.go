@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/app"
+)
+
+func init() { commands = append(commands, historyCommand) }
+
+type historyEntry struct {
+	Cluster string `json:"cluster"`
+	enroll.Entry
+}
+
+func historyCommand() *cobra.Command {
+	var filter recordFilter
+	var all bool
+	var limit int
+	cmd := &cobra.Command{
+		Use:     "history CLUSTER | --all | --project P",
+		Short:   "Show what was done to clusters, when and why",
+		Long:    "Show each change to a cluster's record, oldest first, with the writes that were made.\nFor an audit, export all of it as CSV: there is a row for each field written.\n\n" + clusterHelp,
+		Example: "  enroller history acme-prod/europe-west4/web\n  enroller history --all --output csv > audit.csv",
+		Args: withUsage(func(_ *cobra.Command, args []string) error {
+			if many := all || filter.project != "" || filter.policy != "" || len(filter.states) > 0; len(args) > 1 || many == (len(args) == 1) {
+				return errors.New("name one cluster, or give --all or a filter")
+			} else if limit < 0 {
+				return errors.New("--limit cannot be negative")
+			}
+			return nil
+		}),
+	}
+	output := outputFlag(cmd)
+	filter.add(cmd)
+	cmd.Flags().BoolVar(&all, "all", false, "every cluster")
+	cmd.Flags().IntVar(&limit, "limit", 0, "only this many of each cluster's latest entries")
+	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
+		records, err := filter.records(cmd.Context(), s, args)
+		if err != nil {
+			return err
+		}
+		histories, err := readHistories(cmd.Context(), s, records, limit)
+		if err != nil {
+			return err
+		}
+		entries := []historyEntry{}
+		for i, history := range histories {
+			for _, entry := range history {
+				entries = append(entries, historyEntry{records[i].Cluster, entry})
+			}
+		}
+		slices.SortStableFunc(entries, func(a, b historyEntry) int { return a.At.Compare(b.At) })
+		return output.print(cmd.OutOrStdout(), historyView(cmd, entries, len(args) == 0))
+	})
+	return cmd
+}
+
+// readHistories returns each record's latest entries, or with limit 0 all of them.
+func readHistories(ctx context.Context, s *app.Services, records []enroll.Record, limit int) ([][]enroll.Entry, error) {
+	const unlimited, atOnce = 1 << 30, 16
+	if limit == 0 {
+		limit = unlimited
+	}
+	histories := make([][]enroll.Entry, len(records))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for i, r := range records {
+		if target, err := r.Target(); err == nil {
+			group.Go(func() (err error) {
+				histories[i], err = s.Store.History(ctx, target.RecordID(), limit)
+				return err
+			})
+		}
+	}
+	return histories, group.Wait()
+}
+
+func revisionList(revisions map[string]int64) string {
+	var parts []string
+	for _, id := range slices.Sorted(maps.Keys(revisions)) {
+		parts = append(parts, fmt.Sprintf("%s@%d", id, revisions[id]))
+	}
+	return strings.Join(parts, " ")
+}
+
+func historyView(cmd *cobra.Command, entries []historyEntry, named bool) view {
+	v := view{data: entries, header: []string{
+		"at", "cluster", "trigger", "creator", "revisions", "state", "reason", "message", "action", "resource", "field", "before", "after", "operation", "error",
+	}}
+	for _, e := range entries {
+		for _, step := range orOne(e.Writes) {
+			for _, c := range orOne(step.Changes) {
+				v.rows = append(v.rows, []string{
+					stamp(e.At), e.Cluster, e.Trigger, e.Creator, revisionList(e.Revisions), string(e.State), string(e.Reason), e.Message,
+					string(step.Action), step.Resource, c.Field, c.Before, c.After, step.Operation, step.Error,
+				})
+			}
+		}
+	}
+	v.text = func(w io.Writer) {
+		for _, e := range entries {
+			parts := []string{stamp(e.At), "", string(e.State), string(e.Reason), "(" + e.Trigger + ")", revisionList(e.Revisions)}
+			if named {
+				parts[1] = displayName(e.Cluster)
+			}
+			fmt.Fprintln(w, printable(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "  ")))
+			for _, step := range e.Writes {
+				printSteps(cmd, w, []enroll.Step{step})
+				printFix(w, "    failed: ", step.Error)
+			}
+			if inTrouble(e.State) {
+				printWrapped(w, "  ", e.Message)
+			}
+		}
+	}
+	return v
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/policyfile"
+	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+func init() { commands = append(commands, policyCommand) }
+
+// group makes a command that only holds others, and refuses a name that it lacks.
+func group(use, short string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: withUsage(cobra.NoArgs), RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(children...)
+	return cmd
+}
+
+func policyCommand() *cobra.Command {
+	return group("policy", "Keep policies in files: YAML or JSON, one to a file, named after it",
+		validateCommand(), listCommand(), diffCommand(), pushCommand(), pullCommand(), rollbackCommand(), importCommand())
+}
+
+func loadFiles(paths []string, sources policy.Sources) ([]policyfile.File, error) {
+	files, err := policyfile.Load(paths, sources)
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("there are no .yaml, .yml or .json files in %s", strings.Join(paths, ", "))
+	}
+	return files, err
+}
+
+// loadValid prints the files' errors and warnings, and fails if there is an error.
+func loadValid(cmd *cobra.Command, paths []string, sources policy.Sources) ([]policyfile.File, error) {
+	files, err := loadFiles(paths, sources)
+	for _, f := range files {
+		for _, issue := range f.Issues {
+			fmt.Fprintln(cmd.ErrOrStderr(), printable(issue.String()))
+		}
+		if !f.Valid() {
+			err = exitStatus(exitFailed)
+		}
+	}
+	return files, err
+}
+
+func validateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "validate FILE|FOLDER...",
+		Short:   "Check policy files, offline",
+		Long:    "Check policy files as the function would, without connecting to anything. Each error starts\nwith FILE:LINE. Sources are checked against ENROLLER_SOURCES, if it is set.",
+		Example: "  enroller policy validate policies/",
+		Args:    withUsage(cobra.MinimumNArgs(1)),
+	}
+	output := outputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		sources, err := policy.ParseSources(setting(cmd, "ENROLLER_SOURCES"))
+		if err != nil {
+			return err
+		}
+		files, err := loadFiles(args, sources)
+		if err != nil {
+			return err
+		}
+		type verdict struct {
+			ID     string             `json:"id"`
+			Valid  bool               `json:"valid"`
+			Issues []policyfile.Issue `json:"issues"`
+			// Policy is the clean document: what the file was understood to say.
+			Policy map[string]any `json:"policy,omitempty"`
+		}
+		var verdicts []verdict
+		var issues []policyfile.Issue
+		v, invalid := view{header: []string{"file", "line", "severity", "field", "message"}}, 0
+		for _, f := range files {
+			one := verdict{ID: f.ID, Valid: f.Valid(), Issues: append([]policyfile.Issue{}, f.Issues...)}
+			if one.Valid {
+				one.Policy = f.Policy.DocumentWithRollout()
+			} else {
+				invalid++
+			}
+			verdicts, issues = append(verdicts, one), append(issues, f.Issues...)
+		}
+		for _, i := range issues {
+			v.rows = append(v.rows, []string{i.File, fmt.Sprint(i.Line), i.Severity, i.Field, i.Message})
+		}
+		v.data, v.text = verdicts, func(w io.Writer) {
+			for _, issue := range issues {
+				fmt.Fprintln(w, printable(issue.String()))
+			}
+		}
+		if err := output.print(cmd.OutOrStdout(), v); err != nil {
+			return err
+		}
+		if fmt.Fprintf(cmd.ErrOrStderr(), "%d valid, %d invalid.\n", len(files)-invalid, invalid); invalid > 0 {
+			return exitStatus(exitFailed)
+		}
+		return nil
+	}
+	return cmd
+}
+
+// namedStatus is a policy's status, with its id.
+type namedStatus struct {
+	ID string `json:"id"`
+	store.PolicyStatus
+}
+
+func listCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the policies, with the function's verdict on each", Example: "  enroller policy list", Args: withUsage(cobra.NoArgs)}
+	output := outputFlag(cmd)
+	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, _ []string) error {
+		docs, err := s.Store.PolicyStatuses(cmd.Context())
+		if err != nil {
+			return err
+		}
+		all := []namedStatus{}
+		v := view{header: []string{"POLICY", "MODE", "REVISION", "MATCHES", "WOULD CHANGE", "NOTE"}}
+		for _, doc := range docs {
+			status := doc.Value
+			if status.Deleted && status.LiveDigest == "" {
+				continue
+			}
+			var notes []string
+			for _, issue := range status.Errors {
+				notes = append(notes, "invalid: "+issue.Field+": "+issue.Message)
+			}
+			if !status.GoesLiveAt.IsZero() {
+				notes = append(notes, "an edit goes live after "+stamp(status.GoesLiveAt))
+			}
+			all = append(all, namedStatus{doc.ID, status})
+			v.rows = append(v.rows, []string{
+				doc.ID, string(status.Mode), fmt.Sprint(status.LiveRevision), fmt.Sprint(status.MatchedClusters), fmt.Sprint(status.WouldChange), strings.Join(notes, "; "),
+			})
+		}
+		v.data = all
+		return output.print(cmd.OutOrStdout(), v)
+	})
+	return cmd
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+func rollbackCommand() *cobra.Command {
+	var to int64
+	cmd := &cobra.Command{
+		Use:   "rollback ID",
+		Short: "Put an earlier revision of a policy back",
+		Long: `Write an earlier revision back as the policy, keeping its rollout block. By default that is
+the latest revision that differs from the policy as it is now. It goes live after a
+minute. This counts as a console edit, so pull before you next push.`,
+		Example: "  enroller policy rollback prod\n  enroller policy rollback prod --to 3",
+		Args:    withUsage(cobra.ExactArgs(1)),
+	}
+	output := outputFlag(cmd)
+	cmd.Flags().Int64Var(&to, "to", 0, "the revision's number")
+	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
+		ctx, id := cmd.Context(), args[0]
+		doc, err := s.Store.Policy(ctx, id)
+		if err != nil {
+			return err
+		}
+		current, report := policy.Parse(id, doc.Fields, policy.Sources{})
+		text, _ := json.Marshal(current.Document()) // a clean document is JSON
+		if !report.Valid() {
+			text = nil
+		}
+		revision, err := chooseRevision(cmd, s, id, to, string(text))
+		if err != nil {
+			return err
+		}
+		var fields map[string]any
+		if err := json.Unmarshal([]byte(revision.Document), &fields); err != nil {
+			return fmt.Errorf("revision %d of %s is damaged: %w", revision.Number, id, err)
+		}
+		if rollout := current.DocumentWithRollout()["rollout"]; rollout != nil {
+			fields["rollout"] = rollout
+		}
+		restored, report := policy.Parse(id, fields, s.Config.Sources)
+		if !report.Valid() {
+			return fmt.Errorf("revision %d is no longer valid: %s: %s", revision.Number, report.Errors[0].Field, report.Errors[0].Message)
+		}
+		fields = restored.DocumentWithRollout()
+		if err := s.Store.ReplacePolicy(ctx, doc, fields, ""); errors.Is(err, enroll.ErrChanged) {
+			return fmt.Errorf("someone edited policy %s just now, so it was not rolled back: look at it, and try again", id)
+		} else if err != nil {
+			return err
+		}
+		return output.print(cmd.OutOrStdout(), diffView(cmd, []policyDiff{{
+			ID: id, Status: fmt.Sprintf("rolled back to revision %d", revision.Number), Changes: documentChanges(meaning(doc), fields),
+		}}))
+	})
+	return cmd
+}
+
+func chooseRevision(cmd *cobra.Command, s *app.Services, id string, to int64, current string) (store.Revision, error) {
+	const recent = 50
+	kept, err := s.Store.Revisions(cmd.Context(), id, recent)
+	if err != nil || len(kept) == 0 {
+		return store.Revision{}, errors.Join(err, fmt.Errorf("policy %q has no revisions to go back to", id))
+	}
+	if to != 0 {
+		doc, err := s.Store.Revision(cmd.Context(), id, to)
+		if err == nil && doc.Value.Document == "" {
+			err = fmt.Errorf("policy %s has no text as revision %d: its revisions go from 1 to %d", id, to, kept[0].Value.Number)
+		}
+		return doc.Value, err
+	}
+	at := slices.IndexFunc(kept, func(doc store.Doc[store.Revision]) bool {
+		return doc.Value.Document != "" && doc.Value.Document != current
+	})
+	if at < 0 {
+		return store.Revision{}, fmt.Errorf("policy %s has no earlier revision that differs from it", id)
+	}
+	return kept[at].Value, nil
+}

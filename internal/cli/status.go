@@ -1,0 +1,268 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/store"
+)
+
+func init() { commands = append(commands, statusCommand) }
+
+// troubleFirst is the order in which states are listed.
+var troubleFirst = []enroll.State{enroll.Blocked, enroll.Retrying, enroll.Waiting, enroll.Planned, enroll.Enrolled, enroll.Skipped, enroll.Removed}
+
+func inTrouble(state enroll.State) bool { return slices.Contains(troubleFirst[:3], state) }
+
+// public leaves out the function's own bookkeeping.
+func public(r enroll.Record) enroll.Record {
+	r.Memory, r.Lease, r.Queued = "", nil, nil
+	return r
+}
+
+// recordFilter chooses records by the flags that status, history and report share.
+type recordFilter struct {
+	project, policy string
+	states          []string
+}
+
+func (f *recordFilter) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.project, "project", "", "only clusters in this project")
+	cmd.Flags().StringVar(&f.policy, "policy", "", "only clusters that this policy applies to")
+	cmd.Flags().StringSliceVar(&f.states, "state", nil, "only clusters in these states: "+joined(troubleFirst))
+	_ = cmd.RegisterFlagCompletionFunc("state", cobra.FixedCompletions(strings.Split(joined(troubleFirst), ", "), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func joined[T ~string](items []T) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = string(item)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// records returns the one cluster named, or those that pass the filter, trouble first.
+func (f *recordFilter) records(ctx context.Context, s *app.Services, args []string) ([]enroll.Record, error) {
+	var states []enroll.State
+	for _, typed := range f.states {
+		at := slices.IndexFunc(troubleFirst, func(state enroll.State) bool { return strings.EqualFold(string(state), strings.TrimSpace(typed)) })
+		if at < 0 {
+			return nil, fmt.Errorf("%q is not a state: choose from %s", typed, joined(troubleFirst))
+		}
+		states = append(states, troubleFirst[at])
+	}
+	if len(args) == 1 {
+		if f.project != "" || f.policy != "" || len(states) > 0 {
+			return nil, errors.New("name a cluster or give filters, not both")
+		}
+		return oneRecord(ctx, s, args[0])
+	}
+	project, err := projectID(ctx, s, f.project)
+	if err != nil {
+		return nil, err
+	}
+	filter := store.Filter{Project: project, Policy: f.policy}
+	if len(states) == 1 {
+		filter.State = states[0]
+	}
+	all, err := s.Store.Records(ctx, filter)
+	records := []enroll.Record{}
+	for _, r := range all {
+		if len(states) == 0 || slices.Contains(states, r.State) {
+			records = append(records, public(r))
+		}
+	}
+	slices.SortStableFunc(records, func(a, b enroll.Record) int { return cmp.Compare(urgency(a), urgency(b)) })
+	return records, err
+}
+
+func urgency(r enroll.Record) int {
+	rank := 2 * slices.Index(troubleFirst, r.State)
+	if len(r.Warnings) > 0 {
+		rank--
+	}
+	return rank
+}
+
+func oneRecord(ctx context.Context, s *app.Services, text string) ([]enroll.Record, error) {
+	target, err := resolve(ctx, s, text)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.Store.Load(ctx, target.RecordID())
+	if err == nil && stored.Version.IsZero() {
+		err = fmt.Errorf("there is no record of %s: check the name, or have it looked at with enroller enroll", displayName(target.String()))
+	}
+	return []enroll.Record{public(stored.Record)}, err
+}
+
+func statusCommand() *cobra.Command {
+	var filter recordFilter
+	var watch bool
+	var interval time.Duration
+	cmd := &cobra.Command{
+		Use:   "status [CLUSTER]",
+		Short: "List clusters' records, trouble first",
+		Long:  "List the records of all clusters, trouble first, or show one in full.\n\n" + clusterHelp,
+		Example: `  enroller status --state blocked,retrying
+  enroller status --project acme-prod --watch
+  enroller status web --output yaml`,
+		Args: withUsage(cobra.MaximumNArgs(1)),
+	}
+	output := outputFlag(cmd)
+	filter.add(cmd)
+	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "keep running, and print records as they change")
+	cmd.Flags().DurationVar(&interval, "interval", 10*time.Second, "how often --watch reads the records")
+	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
+		records, err := filter.records(cmd.Context(), s, args)
+		if err != nil {
+			return err
+		}
+		if err := output.print(cmd.OutOrStdout(), statusView(cmd, records, len(args) == 1)); err != nil {
+			return err
+		}
+		if len(args) == 0 {
+			if err := printStatusNotes(cmd, s, records); err != nil {
+				return err
+			}
+		}
+		if !watch {
+			return nil
+		}
+		return watchRecords(cmd, s, *output, max(interval, 100*time.Millisecond), records, func() ([]enroll.Record, error) { return filter.records(cmd.Context(), s, args) })
+	})
+	return cmd
+}
+
+func statusView(cmd *cobra.Command, records []enroll.Record, single bool) view {
+	v := view{data: records, header: []string{"cluster", "state", "reason", "policies", "membership", "features", "message", "fix", "updatedAt"}}
+	var short [][]string
+	for _, r := range records {
+		v.rows = append(v.rows, []string{
+			r.Cluster, string(r.State), string(r.Reason), strings.Join(r.Policies, " "), membershipSummary(r), featureSummary(r), r.Message, r.Fix, stamp(r.UpdatedAt),
+		})
+		detail := featureSummary(r)
+		if inTrouble(r.State) {
+			detail = cmp.Or(r.Fix, r.Message)
+		}
+		short = append(short, []string{displayName(r.Cluster), string(r.State), string(r.Reason), strings.Join(r.Policies, ","), detail})
+	}
+	v.text = func(w io.Writer) {
+		if len(short) > 0 {
+			printTable(w, []string{"CLUSTER", "STATE", "REASON", "POLICIES", "FEATURES, OR FIX"}, short)
+		}
+	}
+	if single {
+		v.data, v.text = records[0], func(w io.Writer) { printRecord(cmd, w, records[0]) }
+	}
+	return v
+}
+
+func stamp(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.UTC().Format(time.RFC3339)
+}
+
+// printStatusNotes gives the totals, and the policies that need a look.
+func printStatusNotes(cmd *cobra.Command, s *app.Services, records []enroll.Record) error {
+	w := cmd.ErrOrStderr()
+	fmt.Fprintln(w, stateCounts(records))
+	statuses, err := s.Store.PolicyStatuses(cmd.Context())
+	for _, doc := range statuses {
+		if !doc.Value.Valid {
+			fmt.Fprintln(w, printable(fmt.Sprintf("Policy %s is invalid: see enroller policy list.", doc.ID)))
+		}
+	}
+	return err
+}
+
+func stateCounts(records []enroll.Record) string {
+	counts := map[enroll.State]int{}
+	for _, r := range records {
+		counts[r.State]++
+	}
+	var parts []string
+	for _, state := range troubleFirst {
+		if counts[state] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "No records") + "."
+}
+
+func printRecord(cmd *cobra.Command, w io.Writer, r enroll.Record) {
+	line := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(w, "%-18s%s\n", printable(label), printable(text))
+		}
+	}
+	tint := map[enroll.State]colour{enroll.Blocked: red, enroll.Retrying: yellow, enroll.Waiting: yellow, enroll.Enrolled: green}[r.State]
+	line("Cluster", displayName(r.Cluster))
+	fmt.Fprintf(w, "%-18s%s\n", "State", paint(cmd, tint, printable(strings.TrimSpace(string(r.State)+" "+string(r.Reason)))))
+	line("Message", r.Message)
+	line("Fix", r.Fix)
+	for _, warning := range r.Warnings {
+		line("Warning", warning)
+	}
+	line("Policies", strings.Join(r.Policies, ", "))
+	line("Membership", membershipSummary(r))
+	for _, name := range slices.Sorted(maps.Keys(r.Features)) {
+		f := r.Features[name]
+		line(string(name), strings.TrimSpace(string(f.Outcome)+" "+string(f.Reason)))
+	}
+	for _, step := range r.Plan {
+		line("Planned", step.Summary)
+	}
+	line("Creator", r.Creator)
+	line("Updated", stamp(r.UpdatedAt))
+	line("Next attempt", stamp(r.NextAttemptAt))
+}
+
+// watchRecords prints records as they change, and those that leave the filter, until interrupted.
+func watchRecords(cmd *cobra.Command, s *app.Services, output format, interval time.Duration, known []enroll.Record, read func() ([]enroll.Record, error)) error {
+	ctx := cmd.Context()
+	for s.Clock.Sleep(ctx, interval) == nil {
+		records, err := read()
+		was := map[string]enroll.Record{}
+		for _, r := range known {
+			was[r.Cluster] = r
+		}
+		var changed []enroll.Record
+		for _, r := range records {
+			if r.Differs(was[r.Cluster]) {
+				changed = append(changed, r)
+			}
+			delete(was, r.Cluster)
+		}
+		for _, name := range slices.Sorted(maps.Keys(was)) {
+			if left, leftErr := oneRecord(ctx, s, name); err == nil && leftErr == nil {
+				changed = append(changed, left...)
+			}
+		}
+		if ctx.Err() != nil {
+			break
+		} else if err != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), printable("Trying again: "+err.Error()))
+			continue
+		}
+		if known = records; len(changed) > 0 {
+			if err := output.printMore(cmd.OutOrStdout(), statusView(cmd, changed, false)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
