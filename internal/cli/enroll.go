@@ -36,7 +36,8 @@ func enrollCommand() *cobra.Command {
 		Long: `Publish a re-trigger message. This is also the backfill: the function does the work, so it
 is safe to interrupt this command and to run it again.
 
-With --wait, it follows the clusters, lists those that did not enroll, and then exits 1.
+With --wait, it first lets edited policies go live. It then follows the clusters, and if any
+did not enroll, lists them and exits 1.
 Clusters that no policy matches count only if one is named.
 
 ` + clusterHelp,
@@ -54,6 +55,13 @@ Clusters that no policy matches count only if one is named.
 		sel, err := choose.selector(ctx, s, args)
 		if err != nil {
 			return err
+		}
+		waiting, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		if wait {
+			if err := awaitPolicies(waiting, cmd, s); err != nil {
+				return err
+			}
 		}
 		b, err := newBackfill(cmd, s, sel, wait)
 		if err != nil {
@@ -75,15 +83,51 @@ Clusters that no policy matches count only if one is named.
 			}
 			return output.print(cmd.OutOrStdout(), view{data: map[string]string{"messageId": id}, header: []string{"messageId"}, rows: [][]string{{id}}})
 		}
-		return b.wait(cmd, *output, timeout)
+		return b.wait(waiting, cmd, *output)
 	})
 	return cmd
+}
+
+// awaitPolicies lets edits go live. Straight after a push, the clusters would otherwise be judged by the old policies.
+func awaitPolicies(ctx context.Context, cmd *cobra.Command, s *app.Services) error {
+	ids, err := unsettledPolicies(ctx, s)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	names := joined(ids)
+	fmt.Fprintln(cmd.ErrOrStderr(), printable("Waiting for edits to go live, which takes a minute or two: "+names))
+	for err == nil && len(ids) > 0 {
+		if err = s.Clock.Sleep(ctx, time.Second); err == nil {
+			ids, err = unsettledPolicies(ctx, s)
+		}
+	}
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Errorf("stopped waiting for edits to %s to go live, and published nothing: enroller doctor checks that the function is running", names)
+	}
+	return err
+}
+
+// unsettledPolicies returns the policies with an edit that the function has not seen, or that waits to go live.
+func unsettledPolicies(ctx context.Context, s *app.Services) (ids []string, err error) {
+	edits, err := s.Store.PolicyEdits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	statuses, err := s.Store.PolicyStatuses(ctx)
+	for _, doc := range statuses {
+		editedAt, exists := edits[doc.ID]
+		delete(edits, doc.ID)
+		if status := doc.Value; exists == status.Deleted || exists && !editedAt.Equal(status.EditedAt) || !status.GoesLiveAt.IsZero() {
+			ids = append(ids, doc.ID)
+		}
+	}
+	return append(ids, slices.Sorted(maps.Keys(edits))...), err
 }
 
 // backfill follows clusters through their records.
 type backfill struct {
 	*app.Services
-	named bool
+	sel selector
 	// records holds each cluster's latest record. pending holds when it was last written before the
 	// message, for the clusters that have not come to rest since.
 	records map[string]enroll.Record
@@ -94,7 +138,7 @@ type backfill struct {
 // newBackfill finds the clusters first. The function leaves a record alone when nothing changes,
 // so only the plan can tell which records to wait for.
 func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (*backfill, error) {
-	b := &backfill{Services: s, named: sel.target != nil, records: map[string]enroll.Record{}, pending: map[string]time.Time{}}
+	b := &backfill{Services: s, sel: sel, records: map[string]enroll.Record{}, pending: map[string]time.Time{}}
 	catalog, err := s.Library.Catalog(cmd.Context())
 	if err != nil {
 		return nil, err
@@ -129,16 +173,25 @@ func atRest(r enroll.Record) bool {
 	return r.State != "" && r.State != enroll.Retrying && r.Lease == nil
 }
 
-func (b *backfill) wait(cmd *cobra.Command, output format, timeout time.Duration) error {
-	ctx, cancel := context.WithTimeout(cmd.Context(), timeout)
-	defer cancel()
+func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) error {
+	// Planning again reads every project, so each time it takes a longer standstill.
+	patience, movedAt := 3*time.Second, b.Clock.Now()
 	bar := newProgress(cmd, "Enrolling", true)
 	for pause := 200 * time.Millisecond; ; pause = min(pause*3/2, time.Second+time.Duration(len(b.pending))*10*time.Millisecond) {
 		bar.show(len(b.records)-len(b.pending), len(b.records), "")
 		if len(b.pending) == 0 || b.Clock.Sleep(ctx, pause) != nil {
 			break
 		}
-		if err := b.refresh(ctx); err != nil && ctx.Err() == nil {
+		before := len(b.pending)
+		err := b.refresh(ctx)
+		if len(b.pending) < before {
+			movedAt = b.Clock.Now()
+		} else if err == nil && b.Clock.Now().Sub(movedAt) > patience {
+			bar.clear()
+			err = b.replan(cmd)
+			patience, movedAt = 2*patience, b.Clock.Now()
+		}
+		if err != nil && ctx.Err() == nil {
 			bar.clear()
 			fmt.Fprintln(cmd.ErrOrStderr(), printable("Trying again: "+err.Error()))
 		}
@@ -163,13 +216,32 @@ func (b *backfill) refresh(ctx context.Context) error {
 	})
 }
 
+// replan stops waiting for clusters that have nothing left to do. If the function finished one while
+// it was first being planned, its record will not be written again.
+func (b *backfill) replan(cmd *cobra.Command) error {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(b.pending)), func(id string) bool { return atRest(b.records[id]) }) {
+		return nil
+	}
+	now, err := newBackfill(cmd, b.Services, b.sel, true)
+	if err != nil {
+		return err
+	}
+	for id, r := range now.records {
+		if _, pending := now.pending[id]; !pending {
+			b.records[id] = r
+			delete(b.pending, id)
+		}
+	}
+	return nil
+}
+
 func (b *backfill) report(cmd *cobra.Command, output format) error {
 	var all []enroll.Record
 	failed := []enroll.Record{}
 	for _, id := range slices.Sorted(maps.Keys(b.records)) {
 		r := public(b.records[id])
 		_, unfinished := b.pending[id]
-		irrelevant := !b.named && (r.State == enroll.Removed || r.Reason == enroll.NoMatchingPolicy)
+		irrelevant := b.sel.target == nil && (r.State == enroll.Removed || r.Reason == enroll.NoMatchingPolicy)
 		if all = append(all, r); unfinished || r.State != enroll.Enrolled && !irrelevant {
 			failed = append(failed, r)
 		}
