@@ -22,7 +22,7 @@ function el(tag, attributes, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   // Characters that reorder text could make one name look like another.
-  const plain = (child) => (child instanceof Node ? child : String(child).replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd"));
+  const plain = (child) => (child instanceof Node ? child : String(child).replace(/\p{Bidi_Control}/gu, "\ufffd"));
   node.append(...children.filter((child) => child !== undefined && child !== false && child !== "").map(plain));
   return node;
 }
