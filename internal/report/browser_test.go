@@ -23,6 +23,8 @@ var (
 )
 
 const (
+	pageSize = 100
+
 	count   = `all("#count")[0].textContent`
 	rows    = `all("#clusters tbody th").length`
 	focused = `document.activeElement.id || document.activeElement.textContent`
@@ -160,12 +162,14 @@ func largeFleet(b *browser) {
 		b.want(rows, fmt.Sprint(shown))
 		b.want(`all("#more")[0].hidden`, fmt.Sprint(shown == of))
 	}
-	showing(200, 5000)
+	showing(pageSize, 5000)
 	b.click("#totals [value=Blocked]")
-	showing(200, 500)
+	showing(pageSize, 500)
 	b.click("#more")
-	showing(400, 500)
-	b.click("#more")
+	showing(2*pageSize, 500)
+	for range 3 {
+		b.click("#more")
+	}
 	showing(500, 500)
 	for _, c := range []struct {
 		id, value string
@@ -176,7 +180,7 @@ func largeFleet(b *browser) {
 	} {
 		b.click("[type=reset]")
 		b.set(c.id, c.value)
-		showing(min(200, c.matches), c.matches)
+		showing(min(pageSize, c.matches), c.matches)
 	}
 	b.set("project", "team-00")
 	showing(50, 50)
@@ -185,23 +189,23 @@ func largeFleet(b *browser) {
 }
 
 func keyboard(b *browser) {
-	b.open(save(b.t, sample(201)))
+	b.open(save(b.t, sample(pageSize+1)))
 	b.press("Tab", "Tab", "Enter")
-	b.want(count, "Showing 21 of 21 clusters.")
+	b.want(count, "Showing 11 of 11 clusters.")
 	b.want(`document.activeElement.ariaPressed`, "true")
 	b.press("/", "1", "0", "/", "Enter")
 	b.want(`[document.activeElement.id, document.activeElement.value]`, "search,10/")
-	b.want(rows, "4")
+	b.want(rows, "2")
 	b.press("Tab", "Tab", "Tab", "Tab", "Tab", "Enter")
 	b.want(focused, "team-10/europe-west1/web-0010")
 	b.want(`[getComputedStyle(document.activeElement).outlineStyle, document.activeElement.ariaExpanded, all(".detail code").length]`, "solid,true,1")
 	b.press("Enter")
 	b.want(`all(".detail").length`, "0")
 	b.press("/", "Tab", "Tab", "Tab", "Tab", "Enter")
-	b.want(count, "Showing 200 of 201 clusters.")
+	b.want(count, "Showing 100 of 101 clusters.")
 	b.eval(`all("#clusters th button").at(-1).focus()`)
 	b.press("Tab", "Enter")
-	b.want(focused, "team-00/europe-west1/web-0200")
+	b.want(focused, "team-00/europe-west1/web-0100")
 }
 
 // faintText lists the text whose WCAG contrast with what is behind it is under 4.5.
@@ -259,7 +263,7 @@ func BenchmarkLargeFleet(bench *testing.B) {
 		b.t = bench
 		for bench.Loop() {
 			b.open(path)
-			b.want(`document.body.offsetHeight > 0 && `+rows, "200")
+			b.want(`document.body.offsetHeight > 0 && `+rows, "100")
 		}
 	})
 	bench.Run("search", func(bench *testing.B) {
@@ -271,6 +275,6 @@ func BenchmarkLargeFleet(bench *testing.B) {
 			b.set("search", "permission denied")
 		}
 		bench.ReportMetric((b.cpuSeconds()-before)*1000/float64(bench.N), "cpu-ms/op")
-		b.want(count, "Showing 200 of 500 clusters.")
+		b.want(count, "Showing 100 of 500 clusters.")
 	})
 }

@@ -2,7 +2,7 @@
 // All text from records is added with text nodes, never as markup.
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const PAGE = 200;
+const PAGE = 100;
 
 // Each mark has a shape and a word as well as a colour.
 const STATES = {
