@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
+	"net/url"
 	"os"
 	"time"
 
@@ -69,7 +71,23 @@ func connect(cmd *cobra.Command) (*app.Services, error) {
 	if err != nil {
 		return nil, unreachable(first.Config, err)
 	}
+	if endpoint := first.Config.APIEndpoint; !listens(ctx, endpoint) {
+		return nil, fmt.Errorf("nothing answers at ENROLLER_API_ENDPOINT=%s: start enroller sandbox and export what it prints, or unset the variable", endpoint)
+	}
 	return open(published)
+}
+
+// listens is false for an endpoint that takes no connection, which would otherwise show as an error for each cluster.
+func listens(ctx context.Context, endpoint string) bool {
+	address, err := url.Parse(endpoint)
+	if err != nil || address.Host == "" {
+		return true // nothing to try
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), address.Scheme)))
+	if err == nil {
+		_ = conn.Close() // nothing was sent
+	}
+	return err == nil
 }
 
 // unreachable says in one line why Firestore could not be read, and what to do.

@@ -67,7 +67,7 @@ func (f format) print(w io.Writer, v view) error {
 	return nil
 }
 
-// safeJSON also escapes the control characters that encoding/json lets through.
+// safeJSON also escapes the control characters that encoding/json lets through, and the two others that YAML refuses.
 func safeJSON(data any) (string, error) {
 	var text, safe strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -77,7 +77,7 @@ func safeJSON(data any) (string, error) {
 		return "", err
 	}
 	for _, r := range text.String() {
-		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) || r == '\ufffe' || r == '\uffff' {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)
@@ -106,8 +106,8 @@ func printYAML(w io.Writer, data any) error {
 	}
 	var unflow func(*yaml.Node)
 	unflow = func(node *yaml.Node) {
-		// Words that YAML 1.1 takes for booleans keep their quotes.
-		if !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(node.Value)) {
+		// Words that YAML 1.1 takes for booleans keep their quotes. So do tabs, which can break a block.
+		if !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(node.Value)) && !strings.Contains(node.Value, "\t") {
 			node.Style = 0
 		}
 		node.Value = strings.Map(func(r rune) rune {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -86,11 +87,17 @@ func compareFiles(cmd *cobra.Command, s *app.Services, paths []string) ([]policy
 		case digest == feature.Digest(d.local):
 			d.Status = "unchanged"
 		default:
-			d.Status, d.Unseen = "changed", digest != pushed && digest != pulled
+			d.Status, d.Unseen = "changed", digest != pushed && editDigest(d.stored) != pulled
 		}
 		diffs = append(diffs, d)
 	}
 	return diffs, nil
+}
+
+// editDigest names one edit of a stored policy. Its text alone would not do: after a push,
+// a rollback to the text that was last pulled is a new edit.
+func editDigest(doc store.PolicyDoc) string {
+	return feature.Digest(map[string]any{"policy": meaning(doc), "editedAt": doc.EditedAt.UTC().Format(time.RFC3339Nano)})
 }
 
 // deletedDigest is noted for a file whose policy was not in Firestore when it was pulled.
@@ -254,11 +261,11 @@ func pull(dir string, doc store.PolicyDoc, f policyfile.File) (result pulledFile
 		}
 	}
 	result, stored := pulledFile{doc.ID, f.Path, "unchanged"}, meaning(doc)
-	digest := feature.Digest(stored)
+	digest := editDigest(doc)
 	switch {
 	case doc.EditedAt.IsZero():
 		result.Result, digest = "not in Firestore; the file is kept", deletedDigest
-	case f.Policy == nil || !f.Valid() || feature.Digest(f.Policy.DocumentWithRollout()) != digest:
+	case f.Policy == nil || !f.Valid() || feature.Digest(f.Policy.DocumentWithRollout()) != feature.Digest(stored):
 		kept, err := policyfile.Write(f.Path, stored)
 		if err != nil {
 			return result, err

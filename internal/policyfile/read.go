@@ -129,13 +129,17 @@ func read(path string, sources policy.Sources) File {
 	doc, isMap := value.(map[string]any)
 	switch {
 	case err != nil:
+		// Decode puts JSON on one line. Spelled as YAML, it fails on the line as typed.
+		if _, located := policy.Decode(asYAML(text)); located != nil {
+			err = located
+		}
 		line, cause := 1, err.Error()
 		if m := lineNumber.FindStringSubmatch(cause); m != nil {
 			line, _ = strconv.Atoi(m[1])
 			cause = cause[len(m[0]):]
 		}
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(any))); ok && strings.EqualFold(filepath.Ext(path), ".json") {
-			line = 1 + strings.Count(text[:min(int(syntax.Offset), len(text))], "\n")
+			line = 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n") // Offset is past the wrong byte
 		}
 		f.fail(line, "not one YAML or JSON document: %s", cause)
 	case !isMap:
@@ -177,17 +181,23 @@ func readText(path string) (string, error) {
 func (f *File) parse(doc map[string]any, text string, sources policy.Sources) {
 	var report policy.Report
 	f.Policy, report = policy.Parse(f.ID, doc, sources)
-	// Only for line numbers. JSON may be indented with tabs, which YAML refuses.
 	var root yaml.Node
-	if yaml.Unmarshal([]byte(text), &root) != nil {
-		_ = yaml.Unmarshal([]byte(strings.NewReplacer("\t", " ", `\/`, "/").Replace(text)), &root)
-	}
+	_ = yaml.Unmarshal([]byte(asYAML(text)), &root) // without it, issues are on line 1
 	for severity, issues := range map[string][]policy.Issue{"error": report.Errors, "warning": report.Warnings} {
 		for _, issue := range issues {
 			f.Issues = append(f.Issues, Issue{f.Path, lineOf(&root, issue.Typed), severity, issue.Field, issue.Message})
 		}
 	}
 	slices.SortStableFunc(f.Issues, func(a, b Issue) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Severity, b.Severity)) })
+}
+
+// asYAML respells JSON, line for line, without the tabs and escapes that YAML refuses.
+// It is only for finding lines, since values change. The comment keeps it from being JSON.
+func asYAML(text string) string {
+	if !json.Valid([]byte(text)) {
+		return text
+	}
+	return strings.NewReplacer("\t", " ", `\\`, `\\`, `\/`, "/", `\ud`, "ud", `\uD`, "uD").Replace(text) + " #"
 }
 
 // lineOf follows keys as far as the file has them.
