@@ -142,12 +142,31 @@ func read(path string, sources policy.Sources) File {
 			line = 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n") // Offset is past the wrong byte
 		}
 		f.fail(line, "not one YAML or JSON document: %s", cause)
+		f.notePasting(text)
 	case !isMap:
 		f.fail(1, "the file holds no policy: it needs fields such as mode and match")
 	default:
 		f.parse(doc, text, sources)
 	}
 	return f
+}
+
+// pastingFaults are common in pasted text, and the YAML decoder's errors do not name them.
+var pastingFaults = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile("(?m)^```"), "this line is a Markdown code fence: delete the fences"},
+	{regexp.MustCompile(`(?m)^ *(?:[\w-]+:)?\x{a0}`), "this line has a no-break space: retype it as a plain space"},
+	{regexp.MustCompile(`(?m)^ *\t[\t ]*[\w-]+[: ]`), "this line is indented with a tab: use spaces"},
+}
+
+func (f *File) notePasting(text string) {
+	for _, fault := range pastingFaults {
+		if at := fault.pattern.FindStringIndex(text); at != nil {
+			f.fail(1+strings.Count(text[:at[0]], "\n"), "%s", fault.advice)
+		}
+	}
 }
 
 // readText gives the same text for UTF-8, with or without a byte order mark, and UTF-16, whatever the line ends.
