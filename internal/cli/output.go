@@ -57,7 +57,13 @@ func (f format) print(w io.Writer, v view) error {
 	case "yaml":
 		return printYAML(w, v.data)
 	case "csv":
-		return printCSV(w, v.header, v.rows)
+		header := slices.Clone(v.header)
+		for i, title := range header {
+			if title == strings.ToUpper(title) {
+				header[i] = strings.ReplaceAll(strings.ToLower(title), " ", "_") // a table's titles are in capitals
+			}
+		}
+		return printCSV(w, header, v.rows)
 	}
 	if v.text != nil {
 		v.text(w)

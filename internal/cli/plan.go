@@ -240,7 +240,7 @@ func (p *fleetPlan) print(cmd *cobra.Command, w io.Writer) {
 		fmt.Fprintln(w)
 	}
 	for _, q := range p.Quota {
-		line := printable(fmt.Sprintf("Fleet %s, %s: %d memberships + %d new, of a quota of %d.", q.Fleet, q.Location, q.Existing, q.New, q.Limit))
+		line := printable(fmt.Sprintf("Fleet %s, %s: %d existing + %d new memberships, of a quota of %d.", q.Fleet, q.Location, q.Existing, q.New, q.Limit))
 		if over := q.Existing + q.New - q.Limit; over > 0 {
 			line = paint(cmd, red, fmt.Sprintf("%s That is %d over: raise it first.", line, over))
 		}

@@ -94,7 +94,7 @@ features: {configmanagement: {configSync: {git: {syncRepo: "https://git.example/
 
 	added := savePolicy(t, dir, "batch.yaml", `{mode: dryRun, match: {names: ["batch-*"]}, fleet: {project: acme-fleet}}`)
 	wantAll(t, d.exits(0, "plan", "--file", added, "--quota", "2"),
-		"once its dry-run policy is enforced", "1 memberships + 2 new, of a quota of 2. That is 1 over", "Plan: 2 of 2 clusters")
+		"once its dry-run policy is enforced", "1 existing + 2 new memberships, of a quota of 2. That is 1 over", "Plan: 2 of 2 clusters")
 	want := []quotaUse{{Fleet: "acme-fleet", Location: "us-east1", Existing: 1, New: 2, Limit: 50}}
 	if diff := cmp.Diff(want, decodedOutput[fleetPlan](d, "plan", "--file", dir).Quota); diff != "" {
 		t.Error(diff)

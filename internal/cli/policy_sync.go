@@ -39,6 +39,7 @@ type policyDiff struct {
 
 	stored store.PolicyDoc
 	local  map[string]any
+	path   string
 }
 
 func documentChanges(before, after feature.Spec) (changes []enroll.Change) {
@@ -67,7 +68,7 @@ func compareFiles(cmd *cobra.Command, s *app.Services, paths []string) ([]policy
 	}
 	var diffs []policyDiff
 	for _, f := range files {
-		d := policyDiff{ID: f.ID, Status: "new", local: f.Policy.DocumentWithRollout()}
+		d := policyDiff{ID: f.ID, Status: "new", path: f.Path, local: f.Policy.DocumentWithRollout()}
 		if d.stored, err = s.Store.Policy(cmd.Context(), f.ID); err != nil {
 			return nil, err
 		}
@@ -187,6 +188,10 @@ pulled. Push never deletes a policy.`,
 				err = s.Store.NotePushed(cmd.Context(), d.ID, feature.Digest(d.local))
 			} else if err = s.Store.ReplacePolicy(cmd.Context(), d.stored, d.local, feature.Digest(d.local)); errors.Is(err, enroll.ErrChanged) {
 				err = errors.New("someone edited it just now: see enroller policy diff")
+			}
+			// The deletion that was pulled has now been undone, so the note must not excuse a later one.
+			if pulled, _ := policyfile.Pulled(d.path, d.ID); err == nil && pulled == deletedDigest {
+				err = policyfile.NotePulled(d.path, d.ID, "")
 			}
 			if diffs[i].Unseen = false; err != nil {
 				return errors.Join(output.print(cmd.OutOrStdout(), diffView(cmd, diffs[:i])), fmt.Errorf("policy %s and those after it were not pushed: %w", d.ID, err))

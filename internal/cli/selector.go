@@ -178,7 +178,8 @@ func (sel selector) survey(cmd *cobra.Command, s *app.Services, catalog *revisio
 			}
 		}
 	}
-	if sel.project != "" && len(result.findings) == 0 && len(result.gaps) > 0 {
+	nothingRead := !slices.ContainsFunc(result.findings, func(f sweep.Finding) bool { return f.Err == nil })
+	if nothingRead && len(result.gaps) > 0 && len(result.gaps) >= len(projects) {
 		return result, fmt.Errorf("cannot read %s: %w", result.gaps[0].Name, result.gaps[0].Err)
 	}
 	return result, nil
