@@ -11,7 +11,7 @@ import (
 )
 
 // pollDelays are the waits between looks at an operation. The last repeats.
-var pollDelays = []time.Duration{500 * time.Millisecond, 700 * time.Millisecond, 800 * time.Millisecond, time.Second, 2 * time.Second, 3 * time.Second}
+var pollDelays = []time.Duration{time.Second, time.Second, 1500 * time.Millisecond, 2 * time.Second, 3 * time.Second}
 
 // overdue reports whether an operation has been followed long enough. After that, read-back alone decides.
 func (a *attempt) overdue(now time.Time) bool {
@@ -68,6 +68,9 @@ func (r *run) intend(mem *memory, step Step) (wasUnsure bool) {
 		a = &attempt{Digest: step.digest()}
 		mem.Attempts[step.key()] = a
 	}
+	if a.EarliestAt.IsZero() && (a.Unsure || !a.DoneAt.IsZero()) {
+		a.EarliestAt = a.StartedAt
+	}
 	if !a.DoneAt.IsZero() {
 		a.Lost++
 	}
@@ -82,6 +85,7 @@ func (r *run) intend(mem *memory, step Step) (wasUnsure bool) {
 		mem.Claim = step.Resource
 	}
 	if step.write != nil {
+		a.Same = len(step.Changes) == 0
 		mem.feature(step.Feature).remember(*step.write)
 	}
 	mem.Journal = latest(append(mem.Journal, step.recorded()), mostJournal)

@@ -14,6 +14,10 @@ type Selection struct {
 	DryRun   []*policy.Policy
 	// Revisions gives the revision of each of those policies.
 	Revisions map[string]int64
+	// Rollouts is the record's field of that name.
+	Rollouts map[string]int64
+	// MayFollow reports whether a policy's rollout lets the cluster move to a changed fleet default.
+	MayFollow func(policy, key, digest string) bool
 	// Wait, when set, says why nothing may be done for the cluster yet.
 	Wait     *Wait
 	Warnings []string
@@ -22,6 +26,7 @@ type Selection struct {
 // Wait is a reason, on the policies' side, to leave a cluster alone for now.
 type Wait struct {
 	Reason       Reason
+	Policy       string
 	Message, Fix string
 }
 
@@ -30,8 +35,9 @@ type Candidate struct {
 	RecordID  string
 	Subject   policy.Subject
 	CreatedAt time.Time
-	// Revisions are those that the cluster has been given so far.
+	// Revisions and Rollouts are those that have reached the cluster so far.
 	Revisions map[string]int64
+	Rollouts  map[string]int64
 	// Registered says that its record has a membership.
 	Registered bool
 }
@@ -76,14 +82,15 @@ func (in *Input) Candidate() Candidate {
 		c.CreatedAt = in.Observed.Memberships[0].CreatedAt
 	}
 	if in.Last.ClusterID == in.identity() {
+		c.Rollouts = in.Last.Rollouts
 		c.Revisions, c.Registered = in.Last.Revisions, in.Last.Membership != nil && in.Last.Membership.Outcome != Pending
 	}
 	return c
 }
 
 // Assess observes one cluster and plans for it. On an error, the assessment holds what was learnt before it.
-func (s *Assessor) Assess(ctx context.Context, policies Policies, target Target, last Record) (*Assessment, error) {
-	a := &Assessment{Input: Input{Target: target, Fleets: s.Fleets, Last: last, Now: s.Clock.Now()}}
+func (s *Assessor) Assess(ctx context.Context, policies Policies, target Target, last Record, hold Hold) (*Assessment, error) {
+	a := &Assessment{Input: Input{Target: target, Fleets: s.Fleets, Last: last, Hold: hold, Now: s.Clock.Now()}}
 	if err := s.choose(ctx, policies, a); err != nil {
 		return a, err
 	}
@@ -118,10 +125,10 @@ func (s *Assessor) plan(ctx context.Context, in *Input, out *Result) error {
 // decide a write over a live spec or a verdict against a feature: they are read again first.
 func (s *Assessor) replan(ctx context.Context, in *Input, out *Result) error {
 	*out = Plan(*in)
-	weighty := slices.ContainsFunc(out.Steps, func(step Step) bool { return step.replaces || step.Action == EnableFeature }) ||
-		slices.ContainsFunc(out.problems, func(p *problem) bool {
-			return p.feature != "" && (p.State == Blocked || in.Observed.Specs[p.feature].Spec == nil && in.Observed.Features[p.feature].State != "ACTIVE")
-		})
+	weighty := slices.ContainsFunc(out.Steps, func(step Step) bool { return step.replaces || step.Action == EnableFeature })
+	for _, p := range out.problems {
+		weighty = weighty || p.feature != "" && (p.State == Blocked || in.Observed.Features[p.feature].State == "ENABLING")
+	}
 	if in.Observed.featuresFresh || in.Observed.Features == nil || !weighty {
 		return nil
 	}
@@ -153,11 +160,15 @@ func (in *Input) lacksSpecs() bool {
 func (s *Assessor) try(ctx context.Context, a *Assessment) error {
 	a.Trial = nil
 	selection := a.Input.Selection
-	if len(selection.DryRun) == 0 {
+	if len(selection.DryRun) == 0 || a.Input.onHold() {
 		return nil
 	}
 	a.TrialInput = a.Input
 	a.TrialInput.Desired = policy.Layer(slices.Concat(selection.Enforced, selection.DryRun), a.Input.Subject(), s.Sources)
+	a.TrialInput.Selection.MayFollow = nil
+	if wait := selection.Wait; wait != nil && wait.Reason == RolloutPending {
+		a.TrialInput.Selection.Wait = nil
+	}
 	trial := &Result{}
 	err := s.plan(ctx, &a.TrialInput, trial)
 	if err != nil && !a.Input.managed() {

@@ -81,6 +81,9 @@ func NewRoster(memberships []Membership) *Roster {
 // Get returns the named membership, or nil.
 func (r *Roster) Get(name MembershipName) *Membership { return r.byName[name] }
 
+// Len counts the memberships.
+func (r *Roster) Len() int { return len(r.byName) }
+
 // All returns the memberships in order of name.
 func (r *Roster) All() []*Membership {
 	all := make([]*Membership, 0, len(r.byName))
@@ -101,6 +104,7 @@ type FleetFeature struct {
 type MemberFeature struct {
 	Spec   feature.Spec
 	Origin string
+	State  feature.State
 }
 
 // Reader reads Google Cloud. A nil result with no error means confirmed absent; a read that failed
@@ -115,6 +119,7 @@ type Reader interface {
 	MemberFeatures(ctx context.Context, name MembershipName) (map[feature.Name]MemberFeature, error)
 	// MemberFeatureV1 reads through v1, whose answer grows with the fleet.
 	MemberFeatureV1(ctx context.Context, name MembershipName, f feature.Name) (MemberFeature, error)
+	Bindings(ctx context.Context, name MembershipName) ([]Binding, error)
 }
 
 // Operation is a write that Google has accepted.

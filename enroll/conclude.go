@@ -2,8 +2,12 @@ package enroll
 
 import (
 	"cmp"
+	"context"
+	"log/slog"
 	"slices"
 	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
 )
 
 // conclude returns the record that the run ends with, and the history entry if anything changed.
@@ -39,6 +43,12 @@ func (r *run) conclude(trouble *problem) (Record, *Entry) {
 		Before: r.first.State, State: record.State, Reason: record.Reason, Message: record.Message,
 		Revisions: record.Revisions, Writes: mem.Journal,
 	}
+	entry.Health = map[feature.Name]feature.Health{}
+	for name, f := range record.Features {
+		if f.Health != "" {
+			entry.Health[name] = f.Health
+		}
+	}
 	mem.Journal = nil
 	record.Memory = mem.encode()
 	return record, entry
@@ -65,4 +75,13 @@ func (r *run) outcome(trouble *problem) (Record, []*problem, time.Time) {
 		problems = slices.Concat(problems, r.a.Trial.problems)
 	}
 	return record, problems, result.lookAt
+}
+
+// LogUnhealthy feeds the alert on features that are past the deadline for becoming healthy.
+func LogUnhealthy(ctx context.Context, log *slog.Logger, record Record) {
+	for _, def := range feature.All {
+		if f := record.Features[def.Name]; f.HealthOverdue && f.Health != feature.Warning && record.State != Removed {
+			log.WarnContext(ctx, "feature is not healthy", "event", "unhealthy", "cluster", record.Cluster, "feature", def.Name, "health", f.Health, "error", f.HealthMessage)
+		}
+	}
 }

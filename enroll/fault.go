@@ -60,6 +60,10 @@ const agentPatience = 10 * time.Minute
 // explain turns a fault into what the record says. doing names the call, and failing is how long it has failed.
 func (in *Input) explain(fault *Fault, doing string, step Step, failing time.Duration) *problem {
 	message := doing + ": " + feature.Redact(fault.Message)
+	if step.Action == Bind && (fault.Kind == Missing || fault.Kind == Rejected) && strings.Contains(strings.ToLower(fault.Message), "scope") {
+		return blocked(ScopeNotFound, "%s", message).
+			fix("Create the scope (gcloud container fleet scopes create NAME --project %s), or correct fleet.scopes in policy %s.", fault.Project, in.Desired.Sources[scopesField])
+	}
 	switch fault.Kind {
 	case OverQuota:
 		return blocked(FleetQuotaExceeded, "%s", message).

@@ -20,6 +20,7 @@ type Stored struct {
 // Store keeps records.
 type Store interface {
 	Load(ctx context.Context, id string) (Stored, error)
+	Hold(ctx context.Context, id string) (Hold, error)
 	// Save replaces the record, and appends entry if it is not nil, as one write. It returns
 	// ErrChanged if the record is no longer at old's version.
 	Save(ctx context.Context, id string, old Stored, record Record, entry *Entry) (Stored, error)
@@ -68,7 +69,8 @@ func (r *run) open(ctx context.Context) (goesOn bool, err error) {
 	}
 	record.Lease, record.Queued = nil, nil
 	r.a = &Assessment{Input: Input{Target: r.req.Target, Fleets: r.Fleets, Last: record, Now: now}}
-	return true, nil
+	r.a.Input.Hold, err = r.Store.Hold(ctx, r.req.Target.RecordID())
+	return err == nil, err
 }
 
 // queue leaves the request for the lease's holder, who runs again when done, or for the attempt that is scheduled.
@@ -168,5 +170,6 @@ func (r *run) finish(ctx context.Context, trouble *problem) (again bool, err err
 		level = slog.LevelWarn
 	}
 	r.log.Log(ctx, level, record.Message, "event", "record", "state", record.State, "reason", record.Reason, "trigger", r.req.Trigger)
+	LogUnhealthy(ctx, r.Log, record)
 	return r.stored.Record.Queued != nil, nil
 }

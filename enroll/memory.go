@@ -1,6 +1,7 @@
 package enroll
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -18,13 +19,15 @@ type memory struct {
 	// Leftovers are memberships that we made for an earlier cluster of this name.
 	Leftovers []string `json:"leftovers,omitempty"`
 
-	// The next four hold for the membership with this UniqueID.
+	// These hold for the membership with this UniqueID.
 	UniqueID string `json:"uniqueId,omitempty"`
 	// JoinedAt is when a new membership became ready, until the last look for a late default.
 	JoinedAt time.Time `json:"joinedAt,omitzero"`
 	// Unnamed lists the features that it gets from the fleet default though no policy names them.
 	Unnamed  []feature.Name                  `json:"unnamed,omitempty"`
 	Features map[feature.Name]*featureMemory `json:"features,omitempty"`
+	// Scopes gives the policy that asked for each binding.
+	Scopes map[string]string `json:"scopes,omitempty"`
 
 	Attempts map[string]*attempt `json:"attempts,omitempty"`
 	// NotBefore is the end of a Retry-After that came with a refused read.
@@ -43,6 +46,9 @@ type featureMemory struct {
 	Writes []write `json:"writes,omitempty"`
 	// Pinned says that somebody chose the running version, so it must not be left to the server.
 	Pinned bool `json:"pinned,omitempty"`
+	// WrittenAt is when our latest write landed. UnwellSince is when the feature was first seen not healthy after that.
+	WrittenAt   time.Time `json:"writtenAt,omitzero"`
+	UnwellSince time.Time `json:"unwellSince,omitzero"`
 	// Outcome holds for as long as the live and wanted specs have the digest Settled.
 	Outcome Outcome `json:"outcome,omitempty"`
 	Settled string  `json:"settled,omitempty"`
@@ -70,6 +76,10 @@ type attempt struct {
 	Operation *Operation `json:"operation,omitempty"`
 	StartedAt time.Time  `json:"startedAt"`
 	DoneAt    time.Time  `json:"doneAt,omitzero"`
+	// EarliestAt is when an earlier try was sent that may have landed.
+	EarliestAt time.Time `json:"earliestAt,omitzero"`
+	// Same says that the write changes no setting that can be read back.
+	Same bool `json:"same,omitempty"`
 	// Unsure says that a request may have reached Google though no answer came.
 	Unsure bool `json:"unsure,omitempty"`
 	// Started says that the cluster was seen updating after such a request, so GKE did take it.
@@ -82,6 +92,15 @@ type attempt struct {
 	Lost int `json:"lost,omitempty"`
 	// Step is enough of the step to explain a failure in a later run.
 	Step Step `json:"step"`
+}
+
+// landedAt is the earliest that the attempt's write can have landed. An operation that was seen to end
+// only in a later run had been running for at least the first run's patience.
+func (a *attempt) landedAt() time.Time {
+	if a.DoneAt.IsZero() || !a.EarliestAt.IsZero() {
+		return cmp.Or(a.EarliestAt, a.StartedAt)
+	}
+	return a.StartedAt.Add(min(a.DoneAt.Sub(a.StartedAt), patience/2))
 }
 
 const (
@@ -100,6 +119,9 @@ func recall(text string) *memory {
 	}
 	if m.Features == nil {
 		m.Features = map[feature.Name]*featureMemory{}
+	}
+	if m.Scopes == nil {
+		m.Scopes = map[string]string{}
 	}
 	if m.Attempts == nil {
 		m.Attempts = map[string]*attempt{}

@@ -24,6 +24,7 @@ type Observed struct {
 	Taken    []MembershipName
 	Features map[feature.Name]FleetFeature
 	Specs    map[feature.Name]MemberFeature
+	Bindings []Binding
 
 	featuresFresh bool
 }
@@ -87,7 +88,10 @@ func (in *Input) observeTarget(ctx context.Context, cloud Reader, folders bool) 
 
 // observeFleet reads the fleet's side, as far as the plan can get.
 func (in *Input) observeFleet(ctx context.Context, cloud Reader) error {
-	in.Observed.Features, in.Observed.Specs = nil, nil
+	in.Observed.Features, in.Observed.Specs, in.Observed.Bindings = nil, nil, nil
+	if in.onHold() {
+		return nil
+	}
 	mem := in.recall()
 	goesOn := in.managed() && in.readiness() == nil
 	if goesOn {
@@ -107,6 +111,12 @@ func (in *Input) observeFleet(ctx context.Context, cloud Reader) error {
 	// Cached defaults will do for a membership that is new, since its specs are absent.
 	member := in.membership()
 	isNew := member == nil || mem.UniqueID != member.UniqueID && mem.Claim == member.Name.String()
+	if member != nil && member.usable() && in.usesScopes(mem) {
+		var err error
+		if in.Observed.Bindings, err = cloud.Bindings(ctx, member.Name); err != nil {
+			return err
+		}
+	}
 	if !isNew && len(in.Desired.Features) == 0 && len(mem.Unnamed) == 0 {
 		return nil
 	}
@@ -226,7 +236,7 @@ func (in *Input) observeSpecs(ctx context.Context, cloud Reader) error {
 	var wanted []feature.Name
 	for _, def := range feature.All {
 		_, named := in.Desired.Features[def.Name]
-		if _, enabled := in.Observed.Features[def.Name]; enabled && (named || slices.Contains(mem.Unnamed, def.Name)) {
+		if _, enabled := in.Observed.Features[def.Name]; enabled && (named || in.awaited(def.Name) || slices.Contains(mem.Unnamed, def.Name)) {
 			wanted = append(wanted, def.Name)
 		}
 	}

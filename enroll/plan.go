@@ -18,6 +18,7 @@ type Input struct {
 	Desired   policy.Desired
 	Observed  Observed
 	Last      Record
+	Hold      Hold
 	Now       time.Time
 }
 
@@ -25,6 +26,10 @@ type Input struct {
 type Result struct {
 	Steps  []Step
 	Record Record
+	// Follows holds the digest of each changed fleet default that the cluster is to follow, by fleet
+	// and feature. FollowedBy is the policy that says so.
+	Follows    map[string]string
+	FollowedBy string
 
 	problems []*problem
 	lookAt   time.Time // when to look again though nothing is wrong
@@ -36,12 +41,17 @@ type planner struct {
 	mem *memory
 	// wanted holds the keys of the attempts that this plan still has a use for.
 	wanted map[string]bool
+	// young says that a fleet default may still land on the membership.
+	young bool
 }
 
 // Plan works out the steps that bring a cluster to what its policies want. It is pure, and dry runs,
 // applying and read-back all use its one result.
 func Plan(in Input) Result {
 	p := &planner{Input: &in, mem: in.recall(), wanted: map[string]bool{}}
+	if in.onHold() {
+		return in.held()
+	}
 	p.begin()
 	if !in.Target.IsMember() {
 		p.planLeftovers()
@@ -51,6 +61,19 @@ func Plan(in Input) Result {
 	}
 	p.conclude()
 	return p.Result
+}
+
+func (in *Input) onHold() bool { return in.Now.Before(in.Hold.Until) }
+
+// held leaves everything in the record as it was, but for the state.
+func (in *Input) held() Result {
+	// Nothing announces a hold's deletion, so it is looked for now and then.
+	const lookEvery = 10 * time.Minute
+	r := in.Last
+	r.SchemaVersion, r.Cluster, r.Project, r.Plan = SchemaVersion, in.Target.String(), in.Target.Project(), nil
+	r.State, r.Reason, r.Fix = Skipped, OnHold, "To end it early: enroller hold "+r.Cluster+" --release"
+	r.Message = strings.TrimSpace("On hold until " + in.Hold.Until.UTC().Format(time.RFC3339) + ". " + in.Hold.Reason)
+	return Result{Record: r, lookAt: in.Now.Add(min(in.Hold.Until.Sub(in.Now), lookEvery))}
 }
 
 func (in *Input) managed() bool {
@@ -77,9 +100,10 @@ func (p *planner) begin() {
 	r.Plan, r.Features = nil, maps.Clone(r.Features)
 	if !p.gone() {
 		if r.ClusterID != "" && r.ClusterID != p.identity() {
-			r.Creator, r.Membership, r.Features = "", nil, nil
+			r.Creator, r.Membership, r.Features, r.Scopes = "", nil, nil, nil
 		}
 		r.ClusterID, r.Policies, r.Revisions = p.identity(), p.Desired.Policies, p.Selection.Revisions
+		r.Rollouts = p.Selection.Rollouts
 	}
 	r.Warnings = slices.Clone(p.Selection.Warnings)
 	if r.Features == nil {
@@ -103,9 +127,10 @@ func (p *planner) planEnrollment() {
 		return
 	}
 	p.planFeatures(member, p.planIssuer(member))
-	if member != nil && p.lookAt.IsZero() && len(p.Steps) == 0 {
+	if member != nil && !p.young && len(p.Steps) == 0 {
 		p.mem.JoinedAt = time.Time{} // that was the last look for a late default
 	}
+	p.planScopes(member)
 	p.report(p.planContainerd(member == nil))
 	for _, key := range slices.Sorted(maps.Keys(p.mem.Attempts)) {
 		p.retire(key)

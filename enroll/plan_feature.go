@@ -1,8 +1,10 @@
 package enroll
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
 )
@@ -12,7 +14,7 @@ func (p *planner) planFeatures(member *Membership, identity identityState) {
 		_, named := p.Desired.Features[name]
 		return named
 	})
-	for _, def := range feature.All {
+	for _, def := range p.featureOrder() {
 		_, named := p.Desired.Features[def.Name]
 		if !named && !slices.Contains(p.unnamed(member), def.Name) {
 			continue
@@ -30,6 +32,8 @@ func (p *planner) planFeatures(member *Membership, identity identityState) {
 			}
 			status.Reason, status.Message = own.Reason, clip(own.Message, longestMessage)
 		}
+		p.addHealth(def.Name, &status)
+		p.warnOfOrder(def.Name)
 		p.Record.Features[def.Name] = status
 	}
 }
@@ -65,15 +69,19 @@ func (p *planner) planFeature(def *feature.Definition, member *Membership, ident
 		mem = p.mem.feature(def.Name)
 	}
 	s := newSpecs(def, want, fleet.Default, p.Observed.Specs[def.Name], mem, !p.mem.JoinedAt.IsZero())
-	if s.classify(p.mem.Attempts[specKey(def.Name)]) {
+	if a := p.mem.Attempts[specKey(def.Name)]; s.classify(a) {
+		// A write that only changed the origin gives the feature no reason to report again.
+		if a != nil && !a.Same {
+			mem.WrittenAt, mem.UnwellSince = a.landedAt(), time.Time{}
+		}
 		p.confirm(specKey(def.Name))
 	}
 	// A default that no policy names is given once. After that, what people do with it is their business.
-	if !named && mem.Outcome != "" && s.class != inherits && p.lookAt.IsZero() {
+	if !named && mem.Outcome != "" && s.class != inherits && !p.young {
 		return p.letGo(def), nil
 	}
 
-	d := s.decide(p.Desired.Overwrite, p.Desired.FollowDefaults)
+	d := s.decide(p.Desired.Overwrite, p.mayFollow(s))
 	switch {
 	case d.outcome == Conflict:
 		return p.conflict(def, block, s)
@@ -90,13 +98,26 @@ func (p *planner) planFeature(def *feature.Definition, member *Membership, ident
 	if d.write.Sync {
 		step.Action, step.Summary = SyncToDefault, fmt.Sprintf("sync %s to the fleet default: %s", def.Name, d.why)
 	}
-	if member != nil {
-		step.Membership, step.salt = member.Name, member.UniqueID
-	} else {
-		step.Membership = p.Steps[slices.IndexFunc(p.Steps, func(s Step) bool { return s.Action == Register })].Membership
+	if step.Membership = p.memberName(member); member != nil {
+		step.salt = member.UniqueID
 	}
 	step.Resource = step.Membership.String() + "/features/" + string(def.Name)
-	return FeatureStatus{Outcome: Pending}, p.propose(step)
+	early := p.turn(def.Name, member)
+	step.later = step.later || early != nil
+	return FeatureStatus{Outcome: Pending}, cmp.Or(p.propose(step), early)
+}
+
+// mayFollow reports whether the member moves to a changed fleet default now. That goes in waves too.
+func (p *planner) mayFollow(s *specs) bool {
+	if !p.Desired.FollowDefaults || len(s.fleet) == 0 || s.class != inherits && s.class != ours || !s.defaultChanged() {
+		return false
+	}
+	if p.Follows == nil {
+		p.Follows, p.FollowedBy = map[string]string{}, p.Desired.Sources["followDefaults"]
+	}
+	key := p.Observed.Fleet.ID + "/" + string(s.def.Name)
+	p.Follows[key] = feature.Digest(s.fleetFields)
+	return p.Selection.MayFollow == nil || p.Selection.MayFollow(p.FollowedBy, key, p.Follows[key])
 }
 
 // letGo stops looking after a default that no policy names.

@@ -166,7 +166,8 @@ func (p *planner) planMembership() (member *Membership, goesOn bool) {
 	}
 	if joined := p.mem.JoinedAt; !joined.IsZero() {
 		if next := slices.IndexFunc(lateLooks, func(d time.Duration) bool { return p.Now.Before(joined.Add(d)) }); next >= 0 {
-			p.lookAt = joined.Add(lateLooks[next])
+			p.young = true
+			p.look(joined.Add(lateLooks[next]))
 		}
 	}
 	return member, true
@@ -179,7 +180,10 @@ func (in *Input) meet(mem *memory, member *Membership) {
 	}
 	mem.UniqueID, mem.JoinedAt, mem.Unnamed, mem.Hint = member.UniqueID, time.Time{}, nil, ""
 	clear(mem.Features)
-	maps.DeleteFunc(mem.Attempts, func(_ string, a *attempt) bool { return a.Step.Feature != "" || a.Step.Action == AddIssuer })
+	clear(mem.Scopes)
+	maps.DeleteFunc(mem.Attempts, func(_ string, a *attempt) bool {
+		return a.Step.Feature != "" || a.Step.Action == AddIssuer || a.Step.Action == Bind
+	})
 	if member.ours() && mem.Claim == member.Name.String() {
 		mem.JoinedAt, mem.Unnamed = in.Now, in.unnamedDefaults()
 	} else if in.Now.Sub(member.CreatedAt) < lateLooks[len(lateLooks)-1] {
@@ -202,6 +206,14 @@ func (in *Input) unnamedDefaults() []feature.Name {
 		}
 	}
 	return names
+}
+
+// memberName returns the name of the membership, or of the one that the plan creates.
+func (p *planner) memberName(member *Membership) MembershipName {
+	if member != nil {
+		return member.Name
+	}
+	return p.Steps[slices.IndexFunc(p.Steps, func(s Step) bool { return s.Action == Register })].Membership
 }
 
 func (in *Input) candidateNames() []MembershipName {

@@ -17,6 +17,8 @@ const (
 	OperationPending    Reason = "OperationPending"
 	VersionBelowMinimum Reason = "VersionBelowMinimum"
 	PolicyInvalid       Reason = "PolicyInvalid"
+	RolloutPending      Reason = "RolloutPending"
+	FeatureOrder        Reason = "FeatureOrder"
 
 	APIError      Reason = "ApiError"
 	InternalError Reason = "InternalError"
@@ -43,9 +45,11 @@ const (
 	PlaceholderUnfilled      Reason = "PlaceholderUnfilled"
 	SourceNotAllowed         Reason = "SourceNotAllowed"
 	NodeRecreationNotAllowed Reason = "NodeRecreationNotAllowed"
+	ScopeNotFound            Reason = "ScopeNotFound"
 	NotEffective             Reason = "NotEffective"
 
 	NoMatchingPolicy Reason = "NoMatchingPolicy"
+	OnHold           Reason = "OnHold"
 	ReadOnly         Reason = "ReadOnly"
 
 	DefaultChanged     Reason = "DefaultChanged"

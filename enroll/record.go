@@ -53,8 +53,11 @@ type Record struct {
 	Message string `json:"message,omitempty"`
 	Fix     string `json:"fix,omitempty"`
 
-	Policies   []string                       `json:"policies,omitempty"`
-	Revisions  map[string]int64               `json:"revisions,omitempty"`
+	Policies  []string         `json:"policies,omitempty"`
+	Revisions map[string]int64 `json:"revisions,omitempty"`
+	// Rollouts gives, for each policy, the latest of its rollouts that has reached the cluster.
+	Rollouts   map[string]int64               `json:"rollouts,omitempty"`
+	Scopes     map[string]Outcome             `json:"scopes,omitempty"`
 	Membership *MembershipStatus              `json:"membership,omitempty"`
 	Features   map[feature.Name]FeatureStatus `json:"features,omitempty"`
 	Plan       []Step                         `json:"plan,omitempty"`
@@ -87,6 +90,16 @@ type FeatureStatus struct {
 	Message string  `json:"message,omitempty"`
 	// Fields lists the fields in conflict.
 	Fields []string `json:"fields,omitempty"`
+	// HealthMessage is Google's own. HealthOverdue says that it has not been healthy for HealthDeadline.
+	Health        feature.Health `json:"health,omitempty"`
+	HealthMessage string         `json:"healthMessage,omitempty"`
+	HealthOverdue bool           `json:"healthOverdue,omitempty"`
+}
+
+// Hold keeps us off a cluster for a while.
+type Hold struct {
+	Until  time.Time
+	Reason string
 }
 
 // Lease marks the one worker that may write for the cluster.
@@ -107,17 +120,18 @@ type Queued struct {
 
 // Entry is one change in a record's history.
 type Entry struct {
-	Sequence  int              `json:"sequence"`
-	At        time.Time        `json:"at"`
-	Trigger   string           `json:"trigger"`
-	Creator   string           `json:"creator,omitempty"`
-	ClusterID string           `json:"clusterId,omitempty"`
-	Before    State            `json:"stateBefore,omitempty"`
-	State     State            `json:"state"`
-	Reason    Reason           `json:"reason,omitempty"`
-	Message   string           `json:"message,omitempty"`
-	Revisions map[string]int64 `json:"revisions,omitempty"`
-	Writes    []Step           `json:"writes,omitempty"`
+	Sequence  int                             `json:"sequence"`
+	At        time.Time                       `json:"at"`
+	Trigger   string                          `json:"trigger"`
+	Creator   string                          `json:"creator,omitempty"`
+	ClusterID string                          `json:"clusterId,omitempty"`
+	Before    State                           `json:"stateBefore,omitempty"`
+	State     State                           `json:"state"`
+	Reason    Reason                          `json:"reason,omitempty"`
+	Message   string                          `json:"message,omitempty"`
+	Revisions map[string]int64                `json:"revisions,omitempty"`
+	Health    map[feature.Name]feature.Health `json:"health,omitempty"`
+	Writes    []Step                          `json:"writes,omitempty"`
 }
 
 // Target returns what the record is about.

@@ -26,7 +26,7 @@ func (r *run) recheck(stuck time.Duration) time.Duration {
 // retryDelay is how long to leave a write that failed.
 func (r *run) retryDelay(a *attempt, fault *Fault, failing time.Duration) time.Duration {
 	switch {
-	case a.Problem.Reason == SpecRejected:
+	case a.Problem.Reason == SpecRejected && (a.Step.Action == ApplySpec || a.Step.Action == UpdateContainerd):
 		return refusedPause
 	case a.Problem.State == Blocked:
 		return r.recheck(failing)
@@ -56,6 +56,8 @@ func (r *run) nextAttempt(record Record, problems []*problem, lookAt time.Time) 
 			at = p.RetryAt
 		case (p.Reason == OperationPending || p.Reason == ClusterNotReady) && stuck < time.Hour:
 			at = now.Add(r.backoff(30*time.Second, 30*time.Second, 1, 0))
+		case p.Reason == RolloutPending:
+			at = now.Add(2 * time.Hour) // the rollout sends for it, and the sweep makes up for a lost message
 		case !p.RetryAt.IsZero() && p.RetryAt.Sub(now) <= time.Hour:
 			at = p.RetryAt
 		default:

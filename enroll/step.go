@@ -18,6 +18,8 @@ const (
 	SyncToDefault    Action = "SyncToDefault"
 	ApplySpec        Action = "ApplySpec"
 	UpdateContainerd Action = "UpdateContainerd"
+	Bind             Action = "Bind"
+	Unbind           Action = "Unbind"
 )
 
 // Step is one write, with its reason. Only the tagged fields are recorded.
@@ -33,6 +35,7 @@ type Step struct {
 
 	Membership MembershipName    `json:"-"`
 	Cluster    ClusterName       `json:"-"`
+	Scope      string            `json:"-"`
 	Issuer     string            `json:"-"`
 	Labels     map[string]string `json:"-"`
 	Spec       feature.Spec      `json:"-"`
@@ -57,7 +60,7 @@ func (s Step) key() string {
 		return specKey(s.Feature)
 	case EnableFeature:
 		return string(s.Action) + "/" + string(s.Feature)
-	case DeleteMembership:
+	case DeleteMembership, Bind, Unbind:
 		return string(s.Action) + "/" + s.Resource
 	}
 	return string(s.Action)

@@ -27,7 +27,7 @@ var mayImport = map[string]string{
 	"internal/trigger":           "internal/feature enroll",
 	"internal/gcp":               "internal/feature policy enroll",
 	"internal/store":             "internal/feature policy enroll",
-	"internal/revision":          "internal/feature policy enroll internal/store",
+	"internal/revision":          "internal/feature policy enroll internal/store internal/rollout",
 	"internal/rollout":           "internal/feature policy enroll internal/store",
 	"internal/sweep":             "internal/feature policy enroll internal/store internal/revision internal/rollout",
 	"internal/app":               "internal/feature policy enroll internal/store internal/revision internal/rollout internal/sweep internal/gcp internal/trigger",
@@ -49,6 +49,8 @@ var mayImport = map[string]string{
 	"internal/testenv": "",
 	"deploy":           "",
 	"test/faults":      "...",
+	"test/peers":       "...",
+	"test/bench":       "...",
 	"test":             "...",
 }
 

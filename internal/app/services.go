@@ -15,6 +15,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/gcp"
 	"github.com/fleet-enroller/enroller/internal/revision"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 )
@@ -61,14 +62,15 @@ func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
 func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 	cfg := s.Config
 	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock, Abort: http.ErrAbortHandler}
-	s.Library = &revision.Library{Store: s.Store, Sources: cfg.Sources}
+	s.Library = &revision.Library{Store: s.Store}
 	s.Reconciler = &enroll.Reconciler{
 		Assessor: assessor, Writer: s.Cloud, Store: s.Store, Random: random, Log: log,
 		Policies: func(ctx context.Context) (enroll.Policies, error) { return s.Library.Catalog(ctx) },
 	}
-	s.Checker = &revision.Checker{Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
+	rollouts := &rollout.Controller{Store: s.Store, Clock: s.Clock, Send: s.Topic.Clusters, Log: log}
+	s.Checker = &revision.Checker{Rollouts: rollouts, Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
 	s.Sweeper = &sweep.Runner{
-		Store: s.Store, Assessor: assessor, Library: s.Library, Checker: s.Checker, Outbox: s.Topic, Log: log,
+		Store: s.Store, Assessor: assessor, Library: s.Library, Checker: s.Checker, Rollouts: rollouts, Outbox: s.Topic, Log: log,
 		Bulk: func() sweep.Cloud { return s.Cloud.Bulk() },
 	}
 	s.Checker.Announce = s.Sweeper.PolicyChanged

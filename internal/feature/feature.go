@@ -3,6 +3,7 @@
 package feature
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -36,6 +37,7 @@ type Definition struct {
 	alternatives [][2]Path
 	refused      []Path
 	complete     func(Spec)
+	health       func(*State, json.RawMessage)
 }
 
 // serverDefault is the value in effect when a field is omitted from a spec that has something
@@ -59,7 +61,7 @@ const (
 // All lists the features in the order in which they are written.
 var All = []*Definition{
 	{
-		Name: ConfigManagement, V1Key: "configmanagement", Command: "config-management", Version: "version",
+		Name: ConfigManagement, V1Key: "configmanagement", Command: "config-management", health: configSyncHealth, Version: "version",
 		Services: []string{"anthosconfigmanagement.googleapis.com"},
 		defaults: map[Path]serverDefault{
 			"configSync.enabled":      {value: "true", when: []Path{git, oci}},
@@ -80,11 +82,11 @@ var All = []*Definition{
 		},
 	},
 	{
-		Name: IdentityService, V1Key: "identityservice", Command: "identity-service",
+		Name: IdentityService, V1Key: "identityservice", Command: "identity-service", health: identityServiceHealth,
 		Services: []string{"anthosidentityservice.googleapis.com"},
 	},
 	{
-		Name: PolicyController, V1Key: "policycontroller", Command: "policycontroller", Version: "version",
+		Name: PolicyController, V1Key: "policycontroller", Command: "policycontroller", health: policyControllerHealth, Version: "version",
 		Services: []string{"anthospolicycontroller.googleapis.com"},
 		defaults: map[Path]serverDefault{
 			hub + ".auditIntervalSeconds":                       {value: `"60"`, when: []Path{hub}},
@@ -105,7 +107,7 @@ var All = []*Definition{
 		},
 	},
 	{
-		Name: ServiceMesh, V1Key: "mesh", Command: "mesh", NeedsWorkloadIdentity: true,
+		Name: ServiceMesh, V1Key: "mesh", Command: "mesh", health: meshHealth, NeedsWorkloadIdentity: true,
 		Services:     []string{"mesh.googleapis.com", "meshconfig.googleapis.com"},
 		alternatives: [][2]Path{{"management", "configApi"}},
 	},

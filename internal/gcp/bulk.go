@@ -19,6 +19,7 @@ type Bulk struct {
 	clusters map[string]answer[clusterList]
 	rosters  map[string]answer[*enroll.Roster]
 	fleets   map[string]answer[fleetFeatures]
+	bindings map[string]answer[[]enroll.Binding]
 	searched bool
 }
 
@@ -52,7 +53,7 @@ type fleetFeatures struct {
 func (c *Client) Bulk() *Bulk {
 	return &Bulk{
 		client: c, projects: map[string]answer[*crm.Project]{}, clusters: map[string]answer[clusterList]{},
-		rosters: map[string]answer[*enroll.Roster]{}, fleets: map[string]answer[fleetFeatures]{},
+		rosters: map[string]answer[*enroll.Roster]{}, fleets: map[string]answer[fleetFeatures]{}, bindings: map[string]answer[[]enroll.Binding]{},
 	}
 }
 
@@ -174,7 +175,7 @@ func (b *Bulk) Cluster(ctx context.Context, name enroll.ClusterName) (*enroll.Cl
 
 // Roster lists a fleet's memberships, once.
 func (b *Bulk) Roster(ctx context.Context, fleet string, _ bool) (*enroll.Roster, error) {
-	return once(b.rosters, fleet, func() (*enroll.Roster, error) { return b.client.listMemberships(ctx, fleet) })
+	return once(b.rosters, fleet, func() (*enroll.Roster, error) { return b.client.Roster(ctx, fleet, true) })
 }
 
 // Membership answers from its fleet's list.

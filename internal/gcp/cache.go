@@ -13,6 +13,8 @@ import (
 type cache[T any] struct {
 	clock enroll.Clock
 	ttl   time.Duration
+	// stretch, if set, says how many times ttl a value is kept.
+	stretch func(T) int
 
 	mu      sync.Mutex
 	entries map[string]cached[T]
@@ -21,8 +23,8 @@ type cache[T any] struct {
 }
 
 type cached[T any] struct {
-	value T
-	asked time.Time
+	value          T
+	asked, expires time.Time
 }
 
 func newCache[T any](clock enroll.Clock, ttl time.Duration) *cache[T] {
@@ -36,7 +38,7 @@ func (c *cache[T]) get(ctx context.Context, key string, fresh bool, load func() 
 	for pause := time.Millisecond; ; pause *= 2 {
 		c.mu.Lock()
 		entry, found := c.entries[key]
-		if found && !fresh && c.clock.Now().Sub(entry.asked) < c.ttl {
+		if found && !fresh && c.clock.Now().Before(entry.expires) {
 			c.mu.Unlock()
 			return entry.value, nil
 		}
@@ -70,9 +72,13 @@ func (c *cache[T]) put(key string, value T, asked time.Time) {
 	defer c.mu.Unlock()
 	if asked.Sub(c.pruned) > c.ttl {
 		c.pruned = asked
-		maps.DeleteFunc(c.entries, func(_ string, e cached[T]) bool { return asked.Sub(e.asked) >= c.ttl })
+		maps.DeleteFunc(c.entries, func(_ string, e cached[T]) bool { return !asked.Before(e.expires) })
 	}
 	if !asked.Before(c.entries[key].asked) {
-		c.entries[key] = cached[T]{value, asked}
+		life := c.ttl
+		if c.stretch != nil {
+			life *= time.Duration(c.stretch(value))
+		}
+		c.entries[key] = cached[T]{value, asked, asked.Add(life)}
 	}
 }

@@ -46,6 +46,7 @@ const (
 // Client is Google Cloud, as enroll.Reader and enroll.Writer.
 type Client struct {
 	limits *limits
+	turns  *turns
 	// Options are the client options that reach the configured endpoint.
 	Options []option.ClientOption
 
@@ -78,7 +79,7 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		opts = append(opts, option.WithEndpoint(base+"/"))
 	}
 	c := &Client{
-		limits: newLimits(cfg.Clock, cfg.Rate), Options: opts,
+		limits: newLimits(cfg.Clock, cfg.Rate), turns: &turns{clock: cfg.Clock, taken: map[string]turn{}}, Options: opts,
 		ancestry: sync.OnceValues(func() (*crmv1.Service, error) { return crmv1.NewService(ctx, opts...) }),
 		secrets:  sync.OnceValues(func() (*secretmanager.Service, error) { return secretmanager.NewService(ctx, opts...) }),
 		projects: newCache[*crm.Project](cfg.Clock, projectTTL),
@@ -86,6 +87,9 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		rosters:  newCache[*enroll.Roster](cfg.Clock, rosterTTL),
 		features: newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
 	}
+	// A larger fleet's list costs more and is kept longer, up to five minutes, so that a backfill's
+	// bytes do not grow with the square of the fleet. Whatever it suggests is read afresh.
+	c.rosters.stretch = func(r *enroll.Roster) int { return min(1+r.Len()/30, 10) }
 	if c.members, err = memberships.NewGkeHubMembershipRESTClient(ctx, membershipOpts...); err != nil {
 		return nil, err
 	}

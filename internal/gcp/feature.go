@@ -2,6 +2,7 @@ package gcp
 
 import (
 	"context"
+	"encoding/json"
 	"path"
 
 	hubv1 "google.golang.org/api/gkehub/v1"
@@ -14,7 +15,7 @@ import (
 
 const (
 	featureFields = "name,resourceState,fleetDefaultMemberConfig"
-	memberFields  = "membershipSpecs,unreachable"
+	memberFields  = "membershipSpecs,membershipStates,unreachable"
 )
 
 // rawFeature is a v1 Feature.
@@ -23,6 +24,7 @@ type rawFeature struct {
 	ResourceState            struct{ State string }
 	FleetDefaultMemberConfig map[string]feature.Spec
 	MembershipSpecs          map[string]rawSpec
+	MembershipStates         map[string]map[string]json.RawMessage
 	Unreachable              []string
 }
 
@@ -33,8 +35,8 @@ func (f rawFeature) fleetFeature(def *feature.Definition) enroll.FleetFeature {
 // rawSpec is a member's entry in v1 or v2: the feature's settings under its key, and origin.
 type rawSpec map[string]feature.Spec
 
-func (s rawSpec) member(key string) enroll.MemberFeature {
-	return enroll.MemberFeature{Spec: s[key], Origin: s["origin"].Text("type")}
+func (s rawSpec) member(key string, state feature.State) enroll.MemberFeature {
+	return enroll.MemberFeature{Spec: s[key], Origin: s["origin"].Text("type"), State: state}
 }
 
 func featureName(fleet string, name feature.Name) string {
@@ -103,8 +105,9 @@ func (c *Client) MemberFeatures(ctx context.Context, name enroll.MembershipName)
 		}
 		var decoded struct {
 			MembershipFeatures []struct {
-				Name string
-				Spec rawSpec
+				Name  string
+				Spec  rawSpec
+				State map[string]json.RawMessage
 			}
 		}
 		if err := body.decode(&decoded); err != nil {
@@ -112,7 +115,7 @@ func (c *Client) MemberFeatures(ctx context.Context, name enroll.MembershipName)
 		}
 		for _, f := range decoded.MembershipFeatures {
 			if def := feature.Lookup(path.Base(f.Name)); def != nil {
-				found[def.Name] = f.Spec.member(string(def.Name))
+				found[def.Name] = f.Spec.member(string(def.Name), def.ReadState(f.State))
 			}
 		}
 		if token = page.NextPageToken; token == "" {
@@ -151,7 +154,7 @@ func (f rawFeature) members(def *feature.Definition, fleet string) (map[enroll.M
 			return nil, err
 		}
 		name.Fleet = fleet
-		members[name] = spec.member(def.V1Key)
+		members[name] = spec.member(def.V1Key, def.ReadState(f.MembershipStates[key]))
 	}
 	return members, nil
 }

@@ -124,7 +124,8 @@ func (c *Client) addIssuer(ctx context.Context, step enroll.Step, requestID stri
 }
 
 func (c *Client) deleteMembership(ctx context.Context, step enroll.Step, requestID string) (enroll.Operation, error) {
-	op, err := c.members.DeleteMembership(ctx, &gkehubpb.DeleteMembershipRequest{Name: step.Membership.String(), RequestId: requestID})
+	// Force takes the membership's bindings and specs with it. They are of no use without the cluster.
+	op, err := c.members.DeleteMembership(ctx, &gkehubpb.DeleteMembershipRequest{Name: step.Membership.String(), RequestId: requestID, Force: true})
 	if err != nil {
 		return enroll.Operation{}, err
 	}

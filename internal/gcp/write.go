@@ -28,11 +28,19 @@ func (c *Client) Start(ctx context.Context, step enroll.Step, requestID string) 
 		enroll.SyncToDefault:    c.syncToDefault,
 		enroll.ApplySpec:        c.applySpec,
 		enroll.UpdateContainerd: c.updateContainerd,
+		enroll.Bind:             c.bind,
+		enroll.Unbind:           c.unbind,
 	}[step.Action]
 	if !known {
 		return enroll.Operation{}, fmt.Errorf("no request for action %q", step.Action)
 	}
-	return call(ctx, c, projectOf(step.Resource), func() (enroll.Operation, error) { return send(ctx, step, requestID) })
+	start := func() (enroll.Operation, error) {
+		return call(ctx, c, projectOf(step.Resource), func() (enroll.Operation, error) { return send(ctx, step, requestID) })
+	}
+	if step.Action == enroll.SyncToDefault {
+		return c.turns.take(ctx, featureName(step.Membership.Fleet, step.Feature), start)
+	}
+	return start()
 }
 
 // Poll reads an operation, through the API that started it.
@@ -52,7 +60,11 @@ func (c *Client) Poll(ctx context.Context, op enroll.Operation) (enroll.Operatio
 			c.mask(ctx, now.Failure, op.Secrets)
 			return now, err
 		}
-		return fromV1(c.hub.Projects.Locations.Operations.Get(op.Name).Fields("name,done,error").Context(ctx).Do())
+		now, err := fromV1(c.hub.Projects.Locations.Operations.Get(op.Name).Fields("name,done,error").Context(ctx).Do())
+		if now.Done {
+			c.turns.end(op.Name)
+		}
+		return now, err
 	})
 }
 
@@ -96,7 +108,7 @@ func (c *Client) syncToDefault(ctx context.Context, step enroll.Step, requestID 
 		step.Membership.String(): {Origin: &hubv1.Origin{Type: "FLEET"}},
 	}}
 	return fromV1(c.hub.Projects.Locations.Features.Patch(featureName(step.Membership.Fleet, step.Feature), body).
-		UpdateMask("membership_specs").RequestId(requestID).Fields("name,done,error").Context(ctx).Do())
+		UpdateMask("membershipSpecs").RequestId(requestID).Fields("name,done,error").Context(ctx).Do())
 }
 
 func (c *Client) applySpec(ctx context.Context, step enroll.Step, requestID string) (enroll.Operation, error) {

@@ -1,13 +1,12 @@
 package revision
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -15,16 +14,18 @@ import (
 // Catalog is every policy at one moment. It never changes, and is safe to share.
 type Catalog struct {
 	version     time.Time
-	sources     policy.Sources
 	entries     []Entry
 	compiled    map[revisionKey]compiled
 	usesFolders bool
+	assumed     string
+	rollingOut  bool
 }
 
 // Entry is one policy in the catalog.
 type Entry struct {
 	ID     string
 	Status store.PolicyStatus
+	Gate   rollout.Gate
 
 	live  compiled
 	guard *policy.Policy
@@ -38,13 +39,20 @@ func (e *Entry) inUse() []int64 {
 	if e.Status.LiveRevision == 0 {
 		return nil
 	}
-	return []int64{e.Status.LiveRevision}
+	numbers := []int64{e.Status.LiveRevision}
+	if r := e.Status.Rollout; r.Underway() {
+		numbers = slices.Concat(numbers, r.Unfinished, []int64{r.Completed.Revision})
+	}
+	slices.Sort(numbers)
+	return slices.DeleteFunc(slices.Compact(numbers), func(n int64) bool { return n == 0 })
 }
 
 func (c *Catalog) link() {
 	for i := range c.entries {
 		e := &c.entries[i]
 		e.live = c.compiled[revisionKey{e.ID, e.Status.LiveRevision}]
+		c.rollingOut = c.rollingOut || e.Status.Rollout.Underway()
+		e.Gate = rollout.NewGate(e.ID, e.Status.Rollout)
 	}
 	c.usesFolders = slices.ContainsFunc(c.Policies(""), (*policy.Policy).UsesFolders)
 }
@@ -82,74 +90,17 @@ func (c *Catalog) Policies(id string) []*policy.Policy {
 // UsesFolders reports whether matching needs projects' ancestors.
 func (c *Catalog) UsesFolders() bool { return c.usesFolders }
 
-// Select returns the policies that apply to a cluster.
-func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
-	s := selection{subject: cluster.Subject}
-	for i := range c.entries {
-		e := &c.entries[i]
-		s.add(e.live, e.Status.LiveRevision)
-	}
-	c.guard(&s, cluster.Registered)
-	return s.Selection
+// AllPolicies, given to Assuming, stands for every policy.
+const AllPolicies = "/"
+
+// Assuming returns the catalog as it will be once a policy's rollout has reached every cluster.
+func (c *Catalog) Assuming(id string) *Catalog {
+	assumed := *c
+	assumed.assumed = id
+	return &assumed
 }
 
-// guard holds a cluster back for an invalid enforce policy. If that has a good revision, which can only
-// be a dry run or off, the one thing held back is registering under other policies.
-func (c *Catalog) guard(s *selection, registered bool) {
-	for i := range c.entries {
-		e := &c.entries[i]
-		if e.guard != nil && (e.Status.LiveDigest == "" || !registered && len(s.Enforced) > 0) && s.matches(e.guard) {
-			s.invalid(e.ID)
-		}
-	}
-}
-
-type selection struct {
-	enroll.Selection
-	subject policy.Subject
-}
-
-func (s *selection) matches(p *policy.Policy) bool {
-	match := p.Match(s.subject)
-	const mostWarnings = 10
-	if match.Err != nil && len(s.Warnings) < mostWarnings {
-		if warning := fmt.Sprintf("Policy %s is taken not to match: %.300s", p.ID, match.Err); !slices.Contains(s.Warnings, warning) {
-			s.Warnings = append(s.Warnings, warning)
-		}
-	}
-	return match.Matched
-}
-
-func (s *selection) add(revision compiled, number int64) {
-	p := revision.Policy
-	if p == nil || p.Mode == policy.Off || !p.Matchable() || !s.matches(p) {
-		return
-	}
-	switch {
-	case !revision.valid && p.Mode == policy.Enforce:
-		s.invalid(p.ID)
-		return
-	case !revision.valid:
-		return
-	case p.Mode == policy.Enforce:
-		s.Enforced = append(s.Enforced, p)
-	default:
-		s.DryRun = append(s.DryRun, p)
-		return
-	}
-	if s.Revisions == nil {
-		s.Revisions = map[string]int64{}
-	}
-	s.Revisions[p.ID] = number
-}
-
-func (s *selection) invalid(id string) {
-	s.Wait = &enroll.Wait{
-		Reason:  enroll.PolicyInvalid,
-		Message: fmt.Sprintf("Policy %s matches the cluster, is invalid, and has no good revision to enforce.", id),
-		Fix:     fmt.Sprintf("Correct the errors listed in policyStatus/%s.", id),
-	}
-}
+func (c *Catalog) assumes(id string) bool { return c.assumed == id || c.assumed == AllPolicies }
 
 // With returns the catalog as it would be if these policies were live, in place of any with their ids.
 func (c *Catalog) With(policies []*policy.Policy) *Catalog {
@@ -168,3 +119,6 @@ func (c *Catalog) With(policies []*policy.Policy) *Catalog {
 	next.link()
 	return &next
 }
+
+// RollingOut reports whether any policy's rollout is underway.
+func (c *Catalog) RollingOut() bool { return c.rollingOut }

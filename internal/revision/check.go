@@ -1,6 +1,6 @@
 // Package revision decides which text of each policy is live: it checks edits, lets them settle,
 // and keeps the catalog that clusters are matched against.
-// It may import enroll, policy and internal/store.
+// It may import enroll, policy, internal/store and internal/rollout.
 package revision
 
 import (
@@ -16,6 +16,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -37,13 +38,25 @@ type Checker struct {
 	SourcesText string
 	Clock       enroll.Clock
 	Log         *slog.Logger
+	Rollouts    *rollout.Controller
 	// Announce sends for the clusters that a policy matches or used to match.
 	Announce func(ctx context.Context, id string) error
 }
 
 // Check validates a policy as it now is, and makes it live if it has been left alone long enough.
 // It reads everything afresh, so it can be called at any time, any number of times.
-func (c *Checker) Check(ctx context.Context, id string) (err error) {
+// It then moves the policy's rollout on, if that is due.
+func (c *Checker) Check(ctx context.Context, id string) error {
+	if err := c.checkAgain(ctx, id); err != nil {
+		return err
+	}
+	if completed, err := c.Rollouts.Advance(ctx, id); err != nil || !completed {
+		return err
+	}
+	return c.checkAgain(ctx, id)
+}
+
+func (c *Checker) checkAgain(ctx context.Context, id string) (err error) {
 	for range mostTries {
 		if err = c.check(ctx, id, false); !errors.Is(err, enroll.ErrChanged) {
 			break
@@ -71,6 +84,9 @@ func (c *Checker) Outdated(ctx context.Context) ([]string, error) {
 			ids = append(ids, doc.ID)
 		} else if !status.Valid {
 			c.logInvalid(ctx, doc.ID, status)
+		}
+		if status.Rollout.State == store.Halted {
+			rollout.LogHalted(ctx, c.Log, doc.ID, status.Rollout)
 		}
 	}
 	return append(ids, slices.Sorted(maps.Keys(edits))...), nil
@@ -102,15 +118,11 @@ func (c *Checker) check(ctx context.Context, id string, settle bool) error {
 		return err
 	}
 	status, now := &change.Status, c.Clock.Now()
-	unannounced := announcement(*status) != status.Announced
 	if settle {
-		status.Announced, unannounced = announcement(*status), false
+		status.Announced = rollout.Announcement(*status)
 	}
-	// Until its clusters have been sent for, the policy stays due, in case this instance dies.
-	status.NextAttemptAt = status.GoesLiveAt
-	if unannounced {
-		status.NextAttemptAt = now.Add(quiet)
-	}
+	unannounced := rollout.Announcement(*status) != status.Announced
+	rollout.Schedule(status, now)
 	if feature.Digest(tidy(*status)) != feature.Digest(tidy(old.Value)) || !old.Exists() {
 		status.UpdatedAt = now
 		if old, err = c.Store.SavePolicyStatus(ctx, old, change); err != nil {
@@ -128,20 +140,14 @@ func (c *Checker) check(ctx context.Context, id string, settle bool) error {
 	if err := c.Announce(ctx, id); err != nil {
 		return err
 	}
-	status.Announced, status.NextAttemptAt = announcement(*status), status.GoesLiveAt
+	status.Announced = rollout.Announcement(*status)
+	rollout.Schedule(status, now)
 	_, err = c.Store.SavePolicyStatus(ctx, old, store.StatusChange{Status: *status})
 	return err
 }
 
 func (c *Checker) logInvalid(ctx context.Context, id string, status store.PolicyStatus) {
 	c.Log.WarnContext(ctx, "policy is invalid", "event", "policyInvalid", "policy", id, "errors", len(status.Errors))
-}
-
-func announcement(status store.PolicyStatus) string {
-	if status.LiveRevision == 0 && status.Guard == "" && status.Announced == "" {
-		return ""
-	}
-	return feature.Digest(status.LiveRevision, status.Guard)
 }
 
 // tidy makes a status compare equal to itself after a trip through the store.
@@ -178,6 +184,8 @@ func (c *Checker) judge(ctx context.Context, old store.Doc[store.PolicyStatus], 
 	}
 	status.Valid, status.Errors, status.Warnings = report.Valid(), bounded(report.Errors), bounded(report.Warnings)
 
+	rollout.Configure(&status.Rollout, parsed, status.Valid)
+
 	change := store.StatusChange{}
 	switch digest := digestOf(text); {
 	case !status.Valid:
@@ -203,8 +211,11 @@ func (c *Checker) judge(ctx context.Context, old store.Doc[store.PolicyStatus], 
 		if parsed != nil {
 			status.Mode = parsed.Mode
 		}
+		if rollout.Begin(&status, old.Value.LiveRevision, now); settle {
+			rollout.Finish(&status, now)
+		}
 	}
-	change.Status, change.Selects = status, change.Revision != nil || status.Guard != old.Value.Guard
+	change.Status, change.Selects = status, rollout.Selects(status) != rollout.Selects(old.Value)
 	return change, nil
 }
 

@@ -12,8 +12,7 @@ import (
 
 // Library loads the catalog, and keeps it compiled for as long as it is current.
 type Library struct {
-	Store   *store.Store
-	Sources policy.Sources
+	Store *store.Store
 
 	cached atomic.Pointer[Catalog]
 }
@@ -32,7 +31,7 @@ func (l *Library) Catalog(ctx context.Context) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	catalog := &Catalog{version: version, sources: l.Sources, compiled: map[revisionKey]compiled{}}
+	catalog := &Catalog{version: version, compiled: map[revisionKey]compiled{}}
 	for _, doc := range statuses {
 		e := Entry{ID: doc.ID, Status: doc.Value}
 		if e.Status.Guard != "" {

@@ -138,9 +138,10 @@ func (t chaosTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return resp, t.clock.Sleep(req.Context(), delay)
 	}
 	_ = resp.Body.Close()
-	if mishap == crashAfter {
+	switch mishap {
+	case crashAfter:
 		crash()
-	} else if mishap == gatewayLost {
+	case gatewayLost:
 		return answer(req, http.StatusGatewayTimeout, "<html>timeout</html>"), nil
 	}
 	return nil, io.ErrUnexpectedEOF

@@ -40,6 +40,8 @@ type PolicyStatus struct {
 	// Announced digests the live revision and guard whose clusters have been sent for.
 	Announced string `json:"announced,omitempty"`
 
+	Rollout Rollout `json:"rollout,omitzero"`
+
 	MatchedClusters int `json:"matchedClusters"`
 	WouldChange     int `json:"wouldChange"`
 	WouldBlock      int `json:"wouldBlock"`
@@ -95,6 +97,8 @@ type StatusChange struct {
 	Status PolicyStatus
 	// Revision is added with it, if set.
 	Revision *Revision
+	// Queue replaces the rollout's queue, if set.
+	Queue *Queue
 	// Selects says that it changes which policies clusters get, so cached catalogs are out of date.
 	Selects bool
 }
@@ -106,6 +110,9 @@ func (s *Store) SavePolicyStatus(ctx context.Context, old Doc[PolicyStatus], cha
 	saved = replace(b, ref, old, change.Status)
 	if change.Revision != nil {
 		b.writes.Create(ref.Collection(revisions).Doc(revisionID(change.Revision.Number)), encode(change.Revision))
+	}
+	if change.Queue != nil {
+		b.writes.Set(s.queueRef(old.ID), encode(queueDoc{*change.Queue}))
 	}
 	if change.Selects {
 		b.writes.Set(s.records.Collection(system).Doc("catalog"), map[string]any{"generation": firestore.Increment(1)}, firestore.MergeAll)

@@ -29,6 +29,7 @@ const (
 	pushes       = "policyPushes"
 	policyStatus = "policyStatus"
 	revisions    = "revisions"
+	rollouts     = "rollouts"
 	clusters     = "clusters"
 	history      = "history"
 	rejected     = "rejected"

@@ -40,11 +40,22 @@ type Task struct {
 	Round int      `json:"round,omitempty"`
 	Again []string `json:"again,omitempty"`
 	Tally Tally    `json:"tally"`
+	Stage Stage    `json:"stage,omitzero"`
 	// Last is the tally of the last survey that finished.
 	Last *Tally `json:"last,omitempty"`
 
 	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
 	ExpireAt      time.Time `json:"expireAt,omitzero"`
+}
+
+// Stage is what a PolicyChange survey has found for the policy's rollout.
+type Stage struct {
+	// Rollout is the sequence of the rollout that needs a queue, or zero.
+	Rollout  int64             `json:"rollout,omitempty"`
+	Queue    Queue             `json:"queue,omitempty"`
+	Defaults map[string]string `json:"defaults,omitempty"`
+	// Unsure says that something could not be read for the moment.
+	Unsure bool `json:"unsure,omitempty"`
 }
 
 // Tally is what a survey found.

@@ -10,6 +10,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/revision"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
@@ -37,6 +38,7 @@ type Runner struct {
 	Bulk     func() Cloud
 	Library  *revision.Library
 	Checker  *revision.Checker
+	Rollouts *rollout.Controller
 	Outbox   Outbox
 	Log      *slog.Logger
 
@@ -139,15 +141,18 @@ func (r *Runner) Work(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	s := &slice{Runner: r, task: task, catalog: catalog, survey: NewSurvey(r.Assessor, r.Bulk(), r.Store, catalog, catalog.Policies(task.Policy))}
+	s := &slice{Runner: r, follows: map[string]map[string]string{}, task: task, catalog: catalog, survey: NewSurvey(r.Assessor, r.Bulk(), r.Store, catalog, catalog.Policies(task.Policy))}
 	if err := s.run(ctx); err != nil {
+		return err
+	}
+	if err := errors.Join(s.packEntrants(), s.follow(ctx)); err != nil {
 		return err
 	}
 	if _, err := r.Store.SaveTask(ctx, doc, s.task); err != nil {
 		return dropIfChanged(err)
 	}
 	r.sendFor(ctx, id, s.task)
-	return nil
+	return r.Outbox.Policies(ctx, s.check)
 }
 
 // dropIfChanged gives way to whoever else took or restarted the task.

@@ -33,6 +33,11 @@ type slice struct {
 	task    store.Task
 	catalog *revision.Catalog
 	survey  *Survey
+
+	entrants []store.Entrant
+	// follows holds changed fleet defaults by policy, and check the policies that now have something due.
+	follows map[string]map[string]string
+	check   []string
 }
 
 func (s *slice) run(ctx context.Context) error {
@@ -57,6 +62,12 @@ func (s *slice) run(ctx context.Context) error {
 		t.Remaining, t.Again = t.Again, nil
 		s.retryLater()
 		return nil
+	}
+	if err := s.packEntrants(); err != nil {
+		return err
+	}
+	if handed, err := s.handOver(ctx); err != nil || !handed {
+		return err
 	}
 	return s.finish(ctx)
 }
@@ -105,6 +116,7 @@ func (s *slice) list(ctx context.Context) (listed bool, err error) {
 		return false, nil
 	}
 	t.StartedAt, t.Round, t.Tally, t.Defaults = s.now(), 0, store.Tally{}, defaults
+	t.Stage = store.Stage{Rollout: s.unsurveyed()}
 	s.noteGaps(gaps)
 	return true, nil
 }
@@ -143,6 +155,7 @@ func (s *slice) checkPolicies(ctx context.Context) error {
 func (s *slice) noteGaps(gaps []Gap) {
 	tally := &s.task.Tally
 	for _, gap := range gaps {
+		s.task.Stage.Unsure = s.task.Stage.Unsure || gap.Passing()
 		if tally.UnreadableCount++; len(tally.Unreadable) < mostUnreadable {
 			tally.Unreadable = append(tally.Unreadable, store.Unreadable{Name: gap.Name, Error: fmt.Sprintf("%.500s", gap.Err)})
 		}
@@ -166,12 +179,15 @@ func (s *slice) project(ctx context.Context, id string) (int, error) {
 		if req, wanted := s.request(f); wanted {
 			requests = append(requests, req)
 		}
+		s.stage(ctx, f)
+		s.noteDefaults(f)
 		if f.Err == nil && !f.Gone() {
 			t.Tally.Clusters++
 			s.count(ctx, f)
 		}
 		if t.Kind == store.Sweep {
 			s.logStuck(ctx, f.Input.Last)
+			enroll.LogUnhealthy(ctx, s.Log, f.Input.Last)
 		}
 	}
 	t.Tally.Projects++
@@ -190,7 +206,8 @@ func (s *slice) request(f Finding) (enroll.Request, bool) {
 		return req, !gone && (t.Policy == "" || s.concerns(f))
 	case store.PolicyChange:
 		req.Trigger = "policy " + t.Policy
-		return req, !gone && (s.concerns(f) || s.survey.NeedsWork(f) && (last.Reason == enroll.PolicyInvalid || len(last.Plan)+len(last.Warnings) > 0))
+		touched := s.concerns(f) || last.Reason == enroll.PolicyInvalid || last.Reason == enroll.RolloutPending || len(last.Plan)+len(last.Warnings) > 0
+		return req, !gone && touched && (f.Err != nil || s.survey.NeedsWork(f))
 	case store.FleetChange:
 		req.Trigger = "fleet default changed"
 		return req, last.Membership != nil && last.Lease == nil && last.Reason != enroll.OperationPending && s.survey.NeedsWork(f)
@@ -205,10 +222,18 @@ func (s *slice) concerns(f Finding) bool { return Concerns(f, s.task.Policy, s.s
 
 // count adds a cluster to the tally of each policy that matches it.
 func (s *slice) count(ctx context.Context, f Finding) {
-	t, selection := &s.task, f.Input.Selection
+	t := &s.task
 	if t.Kind != store.Sweep && t.Kind != store.PolicyChange {
 		return
 	}
+	// The counts are of the live revisions, also on clusters that a rollout has yet to reach.
+	live := s.catalog.Assuming(revision.AllPolicies)
+	if s.catalog.RollingOut() {
+		if f = s.survey.Again(ctx, f, live); f.Err != nil {
+			return
+		}
+	}
+	selection := f.Input.Selection
 	for _, p := range slices.Concat(selection.Enforced, selection.DryRun) {
 		if t.Policy != "" && p.ID != t.Policy {
 			continue
@@ -217,7 +242,7 @@ func (s *slice) count(ctx context.Context, f Finding) {
 		if p.Mode == policy.DryRun {
 			alone := f
 			if len(selection.DryRun) > 1 {
-				alone = s.survey.Again(ctx, f, onlyTrial{s.catalog, p.ID})
+				alone = s.survey.Again(ctx, f, onlyTrial{live, p.ID})
 			}
 			changes = alone.Err == nil && alone.Trial != nil && len(alone.Trial.Steps) > 0 && feature.Digest(alone.Trial.Steps) != feature.Digest(f.Result.Steps)
 			blocks = alone.Err == nil && alone.Trial != nil && alone.Trial.Record.State == enroll.Blocked
@@ -251,7 +276,7 @@ func (o onlyTrial) Select(c enroll.Candidate) enroll.Selection {
 // logStuck feeds the alert on clusters that stay unenrolled.
 func (s *slice) logStuck(ctx context.Context, record enroll.Record) {
 	const tooLong = time.Hour
-	unsettled := record.State == enroll.Blocked || record.State == enroll.Retrying || record.State == enroll.Waiting
+	unsettled := record.State == enroll.Blocked || record.State == enroll.Retrying || record.State == enroll.Waiting && record.Reason != enroll.RolloutPending
 	// A record with no next attempt is of a name that never led to a cluster.
 	if unsettled && !record.NextAttemptAt.IsZero() && s.now().Sub(record.StateSince) > tooLong {
 		s.Log.WarnContext(ctx, "cluster is stuck", "event", "stuck", "cluster", record.Cluster, "state", record.State, "reason", record.Reason, "fix", record.Fix)

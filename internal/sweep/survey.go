@@ -1,6 +1,6 @@
 // Package sweep finds work in bulk. It reads whole projects and fleets at once, plans for each
 // cluster with the function's own planner, and sends a message for those that need one.
-// It may import enroll, policy, internal/store and internal/revision.
+// It may import enroll, policy, internal/store, internal/revision and internal/rollout.
 package sweep
 
 import (
@@ -32,12 +32,13 @@ type Survey struct {
 	policies enroll.Policies
 	// texts are the policies that decide what is in reach.
 	texts []*policy.Policy
+	holds map[string]enroll.Hold
 }
 
 // NewSurvey starts a survey under policies, whose texts are given for finding what is in their reach.
 func NewSurvey(assessor enroll.Assessor, cloud Cloud, records *store.Store, policies enroll.Policies, texts []*policy.Policy) *Survey {
 	assessor.Cloud = cloud
-	return &Survey{assessor, cloud, records, policies, texts}
+	return &Survey{assessor, cloud, records, policies, texts, nil}
 }
 
 // Finding is one cluster in a survey. With Err set, the assessment is incomplete.
@@ -78,6 +79,11 @@ func (s *Survey) Project(ctx context.Context, ref string) (findings []Finding, g
 	if err != nil {
 		return nil, nil, err
 	}
+	if s.holds == nil {
+		if s.holds, err = s.store.Holds(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
 	last := map[enroll.Target]enroll.Record{}
 	hasMembers, hasClusters := false, false
 	for _, record := range records {
@@ -91,14 +97,16 @@ func (s *Survey) Project(ctx context.Context, ref string) (findings []Finding, g
 		targets, unread := s.targets(ctx, project, hasClusters, hasMembers)
 		gaps = unread
 		for _, target := range targets {
-			last[target] = last[target]
+			if _, known := last[target]; !known {
+				last[target] = enroll.Record{}
+			}
 		}
 	}
 	for _, target := range slices.SortedFunc(maps.Keys(last), compareTargets) {
 		if last[target].SchemaVersion > enroll.SchemaVersion {
 			continue
 		}
-		finding := s.assess(ctx, s.policies, target, last[target])
+		finding := s.assess(ctx, s.policies, target, last[target], s.holds[target.RecordID()])
 		findings = append(findings, finding)
 		if finding.Err != nil && last[target].State != enroll.Removed && !slices.ContainsFunc(gaps, func(g Gap) bool { return g.Err.Error() == finding.Err.Error() }) {
 			gaps = append(gaps, Gap{"projects/" + project.ID, finding.Err})
@@ -112,7 +120,7 @@ func compareTargets(a, b enroll.Target) int {
 }
 
 // assess keeps a panic on one cluster from losing the others.
-func (s *Survey) assess(ctx context.Context, policies enroll.Policies, target enroll.Target, last enroll.Record) (f Finding) {
+func (s *Survey) assess(ctx context.Context, policies enroll.Policies, target enroll.Target, last enroll.Record, hold enroll.Hold) (f Finding) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			if cause == any(s.Abort) {
@@ -121,13 +129,13 @@ func (s *Survey) assess(ctx context.Context, policies enroll.Policies, target en
 			f = Finding{&enroll.Assessment{Input: enroll.Input{Target: target, Last: last}}, fmt.Errorf("panic on %s: %v", target, cause)}
 		}
 	}()
-	f.Assessment, f.Err = s.Assess(ctx, policies, target, last)
+	f.Assessment, f.Err = s.Assess(ctx, policies, target, last, hold)
 	return f
 }
 
 // Again assesses a finding's cluster under other policies, from the same bulk read.
 func (s *Survey) Again(ctx context.Context, f Finding, policies enroll.Policies) Finding {
-	return s.assess(ctx, policies, f.Input.Target, f.Input.Last)
+	return s.assess(ctx, policies, f.Input.Target, f.Input.Last, f.Input.Hold)
 }
 
 func (s *Survey) targets(ctx context.Context, project enroll.Project, hasClusters, hasMembers bool) (targets []enroll.Target, gaps []Gap) {
@@ -175,7 +183,7 @@ func (s *Survey) NeedsWork(f Finding) bool {
 
 // Concerns reports whether a policy matches a finding's cluster in any of its texts, or used to.
 func Concerns(f Finding, id string, texts []*policy.Policy) bool {
-	if slices.Contains(f.Input.Last.Policies, id) {
+	if slices.Contains(f.Input.Last.Policies, id) || f.Input.Last.Rollouts[id] > 0 {
 		return true
 	}
 	subject := f.Input.Subject()

@@ -46,7 +46,8 @@ func TestHistoriesConverge(t *testing.T) {
 
 // run plays the history, lets things settle, and returns the invariants that do not hold.
 func (h *history) run() (wrong []string, writes int) {
-	w := &watch{history: h, wrote: map[string]bool{}, lastWriter: map[string]*delivery{}}
+	w := &watch{history: h, wrote: map[string]bool{}, lastWriter: map[string]*delivery{},
+		given: map[string]map[string]bool{}}
 	world, err := scenario.New(&h.Scenario, scenario.Options{Remote: w, REST: func(next http.RoundTripper) http.RoundTripper { return watched{w, next} }})
 	if err != nil {
 		return []string{err.Error()}, 0
@@ -71,6 +72,14 @@ func (h *history) run() (wrong []string, writes int) {
 		if waits == mostWaits {
 			return append(append(w.wrong, "not settled four hours later"), h.judge(look(world), w)...), w.writes
 		}
+		// One policy's bad revision can halt the other's rollout too. A person then saves that policy again.
+		for _, id := range []string{"base", "gold"} {
+			if p := h.policies[id]; p != nil && halted(world, id) {
+				h.soak = fmt.Sprintf("%ds", waits+1)
+				h.Steps = append(h.Steps, scenario.Step{Policy: &scenario.Policy{ID: id, Doc: h.document(p)}, Then: after(0)})
+				play(h.Steps[len(h.Steps)-1:])
+			}
+		}
 		wait(30 * time.Minute)
 	}
 	before := w.writes
@@ -84,11 +93,16 @@ func (h *history) run() (wrong []string, writes int) {
 // atRest reports whether no policy has anything left to do.
 func atRest(w *scenario.World) bool {
 	for _, status := range w.Sandbox.Firestore.List(w.Config.Project, w.Config.Database, "policyStatus") {
-		if status["nextAttemptAt"] != nil {
+		if rollout, _ := status["rollout"].(map[string]any); status["nextAttemptAt"] != nil || rollout["state"] != nil && rollout["state"] != "Complete" {
 			return false
 		}
 	}
 	return true
+}
+
+func halted(w *scenario.World, id string) bool {
+	rollout, _ := w.Sandbox.Firestore.List(w.Config.Project, w.Config.Database, "policyStatus")[id]["rollout"].(map[string]any)
+	return rollout["state"] == "Halted"
 }
 
 func TestASeedRepeatsItsRun(t *testing.T) {

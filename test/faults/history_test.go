@@ -27,7 +27,10 @@ type history struct {
 	*rand.Rand
 	scenario.Scenario
 	model
-	serial int
+	serial  int
+	everBad bool
+	soak    string
+	waves   []any
 	// clusters holds those that the history has tried to create and not to delete.
 	clusters map[place]bool
 }
@@ -57,11 +60,14 @@ func newHistory(seed int) *history {
 		{ID: "outsider", Number: "300", Parent: "folders/2"},
 	}
 	h.Hub = googleapis.Hub{Inherit: pick(h, "never", "atOnce", "late"), Origin: pick(h, "set", "blank"), StaleReads: pick(h, 0, 0, 1, 3)}
+	h.Hub.Unhealthy = []string{"-bad"}
+	h.waves = pick(h, []any{1, "10%", "100%"}, []any{1, 2, "100%"}, []any{"50%", "100%"})
+	h.soak = pick(h, "0s", "2m", "10m")
 	h.blank = h.Hub.Origin == "blank"
 	h.Timing = scenario.Timing{Membership: after(pick(h, 0, 5*time.Second, 100*time.Second)), Feature: after(pick(h, 0, 2*time.Second, 40*time.Second))}
 	h.Function = scenario.Function{Instances: 1 + h.IntN(3), Latency: after(pick[time.Duration](h, 10, 100, 600) * time.Millisecond)}
 
-	h.Given = []scenario.Step{h.setDefault(configSync, h.oneIn(2)), h.setDefault(mesh, h.oneIn(2)), h.editPolicy("base")}
+	h.Given = []scenario.Step{h.setDefault(configSync, h.oneIn(2)), h.setDefault(mesh, h.oneIn(2)), h.editPolicy("base", false)}
 	for range 1 + h.IntN(3) {
 		h.Given = append(h.Given, h.createCluster()...)
 	}
@@ -77,6 +83,17 @@ func newHistory(seed int) *history {
 			if step.Then == nil {
 				step.Then = after(pick[time.Duration](h, 0, 3, 20, 61, 125, 400, 800) * time.Second)
 			}
+			h.Steps = append(h.Steps, step)
+		}
+	}
+	// The end state is defined only if no rollout is left halted or paused.
+	for _, id := range []string{"base", "gold"} {
+		if p := h.policies[id]; p != nil && (p.paused || h.everBad) {
+			step := h.editPolicy(id, false)
+			for h.everBad && len(h.policies[id].features[configSync]) == 0 {
+				step = h.editPolicy(id, false) // only another directory replaces a bad one
+			}
+			step.Then = after(0)
 			h.Steps = append(h.Steps, step)
 		}
 	}
@@ -99,7 +116,7 @@ func (h *history) event() []scenario.Step {
 	case n < 3:
 		return h.createCluster()
 	case n < 6:
-		return one(h.editPolicy(pick(h, "base", "base", "gold")))
+		return one(h.editPolicy(pick(h, "base", "base", "gold"), true))
 	case n < 7:
 		return one(h.breakOrDeletePolicy())
 	case n < 8:
@@ -108,7 +125,7 @@ func (h *history) event() []scenario.Step {
 		// The rival reads, a policy changes, and the rival writes back what it read.
 		rival := &scenario.Rival{Project: "fleet", Feature: pick(h, configSync, configSync, mesh), After: after(pick[time.Duration](h, 10, 100, 150, 200) * time.Second)}
 		h.rivals = true
-		return []scenario.Step{{Rival: rival, Then: after(0)}, h.editPolicy("base")}
+		return []scenario.Step{{Rival: rival, Then: after(0)}, h.editPolicy("base", false)}
 	case n < 12:
 		fault := googleapis.Fault{Match: pick(h, "PATCH ", "POST .*memberships", "DELETE "), Times: 1 + h.IntN(2)}
 		if fault.Ignore = h.oneIn(3); !fault.Ignore {
@@ -214,7 +231,7 @@ func (h *history) setDefault(feature string, withDefault bool) scenario.Step {
 	return step
 }
 
-func (h *history) editPolicy(id string) scenario.Step {
+func (h *history) editPolicy(id string, risky bool) scenario.Step {
 	p := &modelPolicy{label: [2]string{"env", "prod"}, features: map[string]fields{}}
 	if id == "gold" {
 		p.label, p.priority = [2]string{"tier", "gold"}, 10
@@ -228,6 +245,10 @@ func (h *history) editPolicy(id string) scenario.Step {
 	if !h.oneIn(3) {
 		p.features[mesh] = pick(h, fields{"management": "MANAGEMENT_AUTOMATIC"}, fields{"management": "MANAGEMENT_MANUAL"}, fields{})
 	}
+	if p.paused = risky && h.oneIn(8); risky && len(p.features[configSync]) > 0 && h.oneIn(3) {
+		p.features[configSync][dir] += "-bad"
+		h.everBad = true
+	}
 	h.policies[id] = p
 	return scenario.Step{Policy: &scenario.Policy{ID: id, Doc: h.document(p)}}
 }
@@ -240,7 +261,7 @@ func (h *history) document(p *modelPolicy) map[string]any {
 	doc := map[string]any{
 		"mode": "enforce", "priority": p.priority, "fleet": map[string]any{"project": "fleet"}, "features": features,
 		"match":          map[string]any{"projects": []any{"fleet", "prod", "staging", "outsider"}, "labels": map[string]any{p.label[0]: p.label[1]}},
-		"followDefaults": h.follow,
+		"followDefaults": h.follow, "rollout": map[string]any{"waves": h.waves, "soak": h.soak, "paused": p.paused},
 	}
 	if h.overwrite {
 		doc["onConflict"] = "overwrite"

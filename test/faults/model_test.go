@@ -18,6 +18,7 @@ type model struct {
 type modelPolicy struct {
 	label    [2]string
 	priority int
+	paused   bool
 	features map[string]fields
 }
 

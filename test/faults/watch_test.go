@@ -23,6 +23,8 @@ type watch struct {
 	wrote map[string]bool
 	// lastWriter is the delivery that last wrote to each resource.
 	lastWriter map[string]*delivery
+	// given holds, for each policy's directory, the clusters from before it went live that it has been written to.
+	given map[string]map[string]bool
 }
 
 // delivery is one request to the function, with what it has read and written.
@@ -97,6 +99,7 @@ func (w *watch) checkWrite(d *delivery, method, path string, body []byte) {
 		}
 	case feature != "":
 		w.checkSpec(d, member, feature, flatten(sent.Spec[feature]))
+		w.checkWave(member, flatten(sent.Spec[feature])[dir])
 	}
 	if last := w.lastWriter[member]; last != d && d.written[member] {
 		w.fail("two workers take turns to write %s", member)

@@ -85,7 +85,10 @@ func (m membership) ours() bool { return m.Labels["fleet-enroller-cluster-id"] !
 func (m membership) inFleet() bool { return strings.HasPrefix(m.Name, "projects/fleet/") }
 
 // key is the membership without its project, which Hub spells in two ways.
-func key(name string) string { return name[strings.Index(name, "/locations/"):] }
+func key(name string) string {
+	_, rest, _ := strings.Cut(name, "/locations/")
+	return rest
+}
 
 type memberSpec struct {
 	fields
