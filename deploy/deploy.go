@@ -25,6 +25,7 @@ type Permissions struct {
 	// The rest are each opt-in.
 	UpdateClusters []string `json:"updateClusters"`
 	EnableFeatures []string `json:"enableFeatures"`
+	BindScopes     []string `json:"bindScopes"`
 	ReadSecrets    []string `json:"readSecrets"`
 }
 

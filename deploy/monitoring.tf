@@ -43,6 +43,16 @@ locals {
       event = "policyInvalid"
       by    = "policy"
     }
+    rollout-halted = {
+      title = "Rollout halted"
+      event = "rolloutHalted"
+      by    = "policy"
+    }
+    feature-unhealthy = {
+      title = "Feature unhealthy"
+      event = "unhealthy"
+      by    = "feature"
+    }
     dead-letters = {
       title = "Dead letters"
       query = "sum(max_over_time(pubsub_googleapis_com:subscription_num_undelivered_messages{monitored_resource=\"pubsub_subscription\",project_id=\"${var.project_id}\",subscription_id=\"${google_pubsub_subscription.dead_letters.name}\"}[10m]))"

@@ -20,8 +20,8 @@ type needs struct {
 	enroll.Project
 	clusters, fleet bool
 	// The opt-in permissions.
-	updateClusters, enableFeatures bool
-	apis                           map[string]bool
+	updateClusters, enableFeatures, bindScopes bool
+	apis                                       map[string]bool
 	// joins holds the numbers of the other projects whose fleets its clusters join, and whether with a mesh.
 	joins map[string]bool
 }
@@ -160,6 +160,7 @@ func (e *exam) want(home, fleet *needs, desired policy.Desired, enforced bool) {
 	}
 	fleet.fleet = true
 	fleet.enableFeatures = fleet.enableFeatures || writes && desired.Fleet.EnableFeatures
+	fleet.bindScopes = fleet.bindScopes || writes && len(desired.Fleet.Scopes) > 0
 	for name, spec := range desired.Features {
 		fleet.apis[feature.Lookup(string(name)).Services[0]] = true
 		for _, ref := range spec.SecretRefs() {

@@ -98,6 +98,7 @@ func (e *exam) checkPermissions(ctx context.Context, n *needs) {
 		{n.fleet, "read the fleet", "roles/gkehub.viewer", granted.FleetRead},
 		{n.fleet && !e.Config.ReadOnly, "write to the fleet", "roles/gkehub.editor", granted.FleetWrite},
 		{n.enableFeatures, "enable features", "roles/gkehub.editor", granted.EnableFeatures},
+		{n.bindScopes, "bind team scopes", "roles/gkehub.editor", granted.BindScopes},
 	} {
 		if set.needed {
 			e.require(ctx, resource, set.purpose, set.role, set.permissions)
