@@ -8,12 +8,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/scenario"
+	"github.com/fleet-enroller/enroller/internal/store"
 )
 
 //go:embed demo.yaml
@@ -23,7 +25,7 @@ func demoCommand() *cobra.Command {
 	var source bool
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Watch the function handle three new clusters, with no Google Cloud needed",
+		Short: "Watch the function handle three new clusters and a bad edit, with no Google Cloud needed",
 		Example: `  enroller demo
   enroller demo --scenario > mine.yaml && enroller simulate mine.yaml`,
 		Args: withUsage(cobra.NoArgs),
@@ -36,27 +38,20 @@ func demoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := scenario.Run(s, scenario.Options{})
-			if result == nil {
-				return err
-			}
-			return errors.Join(tell(cmd.OutOrStdout(), s, result), err)
+			return tell(cmd.OutOrStdout(), s)
 		},
 	}
 	cmd.Flags().BoolVar(&source, "scenario", false, "print the demo's scenario, to edit and simulate")
 	return cmd
 }
 
-// tell narrates a scenario's clusters from what really happened to them.
-func tell(w io.Writer, s *scenario.Scenario, result *scenario.Result) error {
-	records, err := fromDocuments[map[string]enroll.Record](result.Records)
+// tell runs a scenario, and narrates each step from what really happened in it.
+func tell(w io.Writer, s *scenario.Scenario) error {
+	world, err := scenario.New(s, scenario.Options{})
 	if err != nil {
 		return err
 	}
-	history, err := fromDocuments[map[string][]enroll.Entry](result.History)
-	if err != nil {
-		return err
-	}
+	defer world.Close()
 
 	fmt.Fprint(w, "The real function, against a local stand-in for Google Cloud.\n\n")
 	for _, step := range s.Given {
@@ -70,22 +65,57 @@ func tell(w io.Writer, s *scenario.Scenario, result *scenario.Result) error {
 		}
 	}
 	for i, step := range s.Steps {
-		if c := step.Cluster; c != nil {
-			fmt.Fprintf(w, "\n%d. %s/%s/%s is created with %s", i+1, c.Project, c.Location, c.Name, inline(c.Fields["resourceLabels"]))
-			if c.Fields["fleet"] != nil {
-				fmt.Fprint(w, ", already in the fleet")
-			}
-			fmt.Fprintln(w, ".")
-			id := c.Project + "_" + c.Location + "_" + c.Name
-			tellCluster(w, records[id], history[id])
+		began := world.Sandbox.Clock.Now()
+		if err := world.Apply(step); err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "\n%d. ", i+1)
+		if err := tellStep(w, step, began, world.Result()); err != nil {
+			return err
 		}
 	}
 	fmt.Fprintln(w, "\nTry your own: enroller demo --scenario > mine.yaml; enroller simulate mine.yaml")
+	_, err = world.Play(&scenario.Scenario{Expect: s.Expect})
+	return err
+}
+
+func tellStep(w io.Writer, step scenario.Step, began time.Time, result *scenario.Result) error {
+	records, recordsErr := fromDocuments[map[string]enroll.Record](result.Records)
+	history, historyErr := fromDocuments[map[string][]enroll.Entry](result.History)
+	statuses, statusErr := fromDocuments[map[string]store.PolicyStatus](result.PolicyStatus)
+	if err := errors.Join(recordsErr, historyErr, statusErr); err != nil {
+		return err
+	}
+	if c := step.Cluster; c != nil {
+		fmt.Fprintf(w, "%s/%s/%s is created with %s", c.Project, c.Location, c.Name, inline(c.Fields["resourceLabels"]))
+		if c.Fields["fleet"] != nil {
+			fmt.Fprint(w, ", already in the fleet")
+		}
+		fmt.Fprintln(w, ".")
+		id := c.Project + "_" + c.Location + "_" + c.Name
+		tellCluster(w, records[id], history[id])
+		return nil
+	}
+	fmt.Fprintf(w, "Someone edits policy %s, with a typo.\n", step.Policy.ID)
+	for _, id := range slices.Sorted(maps.Keys(history)) {
+		for _, entry := range history[id] {
+			for _, write := range entry.Writes {
+				if entry.At.After(began) {
+					c := orOne(write.Changes)[0]
+					tellLine(w, "wrote", fmt.Sprintf("%s: %s -> %s", shortName(records[id].Cluster), c.Before, c.After))
+				}
+			}
+		}
+	}
+	r := statuses[step.Policy.ID].Rollout
+	tellLine(w, "rollout", fmt.Sprintf("%s at %d of %d clusters. %s", r.State, r.Reached, r.Total, orOne(r.Failures)[0].Message))
 	return nil
 }
 
+func tellLine(w io.Writer, label, text string) { printWrapped(w, fmt.Sprintf("   %-8s ", label), text) }
+
 func tellCluster(w io.Writer, r enroll.Record, history []enroll.Entry) {
-	line := func(label, text string) { printWrapped(w, fmt.Sprintf("   %-8s ", label), text) }
+	line := func(label, text string) { tellLine(w, label, text) }
 	var writes []string
 	for _, entry := range history {
 		for _, step := range entry.Writes {
@@ -109,7 +139,7 @@ func tellCluster(w io.Writer, r enroll.Record, history []enroll.Entry) {
 		}
 	}
 	if r.State == enroll.Enrolled && r.Membership != nil {
-		line("record", fmt.Sprintf("%s: membership=%s %s", r.State, r.Membership.Outcome, featureSummary(r)))
+		line("record", fmt.Sprintf("%s, %s: %s", r.State, r.Membership.Outcome, featureSummary(r)))
 		return
 	}
 	line("record", fmt.Sprintf("%s, %s: %s", r.State, r.Reason, r.Message))

@@ -5,6 +5,7 @@ projects:
   - {id: acme-prod, number: "200", parent: folders/42}
   - {id: acme-lab, number: "300", parent: organizations/1}
 folders: {"42": organizations/1}
+hub: {unhealthy: [clustres]}
 given:
   - feature:
       project: acme-fleet
@@ -44,7 +45,21 @@ steps:
       location: us-east1
       name: scratch
       resourceLabels: {env: prod}
+  # A typo in the directory: a valid policy, which would prune every cluster's workloads.
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {labels: {env: prod}}
+        fleet: {project: acme-fleet}
+        features:
+          servicemesh: {management: MANAGEMENT_AUTOMATIC}
+          configmanagement:
+            configSync:
+              git: {syncRepo: "https://git.example/acme/config", policyDir: "clustres/{name}", secretType: none}
 expect:
+  policyStatus:
+    prod: {rollout: {state: Halted, reached: 1, total: 2}}
   records:
     acme-prod_europe-west4_web:
       state: Enrolled

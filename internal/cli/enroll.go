@@ -13,6 +13,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/store"
 )
 
 func init() { commands = append(commands, enrollCommand) }
@@ -34,7 +35,7 @@ func enrollCommand() *cobra.Command {
 		Use:   "enroll CLUSTER | --project P | --policy ID | --all",
 		Short: "Have the function look at clusters now",
 		Long: `Publish a re-trigger message. This is also the backfill: the function does the work, so it
-is safe to interrupt this command and to run it again.
+is safe to interrupt this command and to run it again. It does not skip a rollout's waves.
 
 With --wait, it first lets edited policies go live. It then follows the clusters, and if any
 did not enroll, lists them and exits 1.
@@ -133,6 +134,8 @@ type backfill struct {
 	records map[string]enroll.Record
 	pending map[string]time.Time
 	unread  []string
+	// rollouts are the policies' rollouts that are underway.
+	rollouts []namedRollout
 }
 
 // newBackfill finds the clusters first. The function leaves a record alone when nothing changes,
@@ -178,8 +181,12 @@ func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) 
 	patience, movedAt := 3*time.Second, b.Clock.Now()
 	bar := newProgress(cmd, "Enrolling", true)
 	for pause := 200 * time.Millisecond; ; pause = min(pause*3/2, time.Second+time.Duration(len(b.pending))*10*time.Millisecond) {
-		bar.show(len(b.records)-len(b.pending), len(b.records), "")
-		if len(b.pending) == 0 || b.Clock.Sleep(ctx, pause) != nil {
+		note := ""
+		if len(b.rollouts) > 0 {
+			note = b.rollouts[0].Message
+		}
+		bar.show(len(b.records)-len(b.pending), len(b.records), note)
+		if len(b.pending) == 0 || b.heldUp() || b.Clock.Sleep(ctx, pause) != nil {
 			break
 		}
 		before := len(b.pending)
@@ -204,7 +211,22 @@ func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) 
 	return b.report(cmd, output)
 }
 
+// heldUp reports whether all that is left waits for rollouts that have stopped.
+func (b *backfill) heldUp() bool {
+	for id := range b.pending {
+		if b.records[id].Reason != enroll.RolloutPending {
+			return false
+		}
+	}
+	return len(b.rollouts) > 0 && !slices.ContainsFunc(b.rollouts, func(r namedRollout) bool { return r.State == store.Progressing })
+}
+
 func (b *backfill) refresh(ctx context.Context) error {
+	all, err := readRollouts(ctx, b.Services, nil)
+	if err != nil {
+		return err
+	}
+	b.rollouts = slices.DeleteFunc(all, func(r namedRollout) bool { return r.State == store.Complete })
 	ids := slices.Sorted(maps.Keys(b.pending))
 	return b.Store.EachRecord(ctx, ids, func(i int, r enroll.Record) {
 		if r.Cluster == "" {
@@ -255,9 +277,14 @@ func (b *backfill) report(cmd *cobra.Command, output format) error {
 	for _, text := range b.unread {
 		errs = append(errs, errors.New(text))
 	}
-	if len(b.pending) > 0 {
+	switch {
+	case len(b.pending) > 0 && b.heldUp():
+		for _, r := range b.rollouts {
+			errs = append(errs, fmt.Errorf("the rollout of %s is %s: %s", r.Policy, r.State, printable(r.Message)))
+		}
+	case len(b.pending) > 0:
 		errs = append(errs, fmt.Errorf("stopped waiting with %d unfinished: the function carries on, so run this again to follow it", len(b.pending)))
-	} else if len(failed) > 0 {
+	case len(failed) > 0:
 		errs = append(errs, fmt.Errorf("%d of %d did not enroll", len(failed), len(all)))
 	}
 	return errors.Join(errs...)

@@ -38,6 +38,8 @@ type policyVerdict struct {
 	Revision int64       `json:"revision"`
 	Matched  bool        `json:"matched"`
 	Why      string      `json:"why"`
+	// Rollout says how far the live revision has got, and which revision this cluster may have.
+	Rollout string `json:"rollout,omitempty"`
 }
 
 type fieldOrigin struct {
@@ -100,6 +102,12 @@ func verdicts(catalog *revision.Catalog, f sweep.Finding) []policyVerdict {
 			v.Mode, v.Priority, v.Matched, v.Why = live.Mode, live.Priority, match.Matched, match.Why
 			if match.Err != nil {
 				v.Why = match.Err.Error()
+			}
+		}
+		if r, has := e.Status.Rollout, f.Input.Selection.Revisions[e.ID]; r.Underway() && (v.Matched || has > 0) {
+			v.Rollout = fmt.Sprintf("%s. %s This cluster may have revision %d.", r.State, r.Message, has)
+			if has == 0 {
+				v.Rollout = fmt.Sprintf("%s. %s It has not reached this cluster.", r.State, r.Message)
 			}
 		}
 		if !e.Status.Valid {
@@ -236,6 +244,10 @@ func whatNext(s *app.Services, f sweep.Finding) string {
 		return "The function takes these steps " + when + ". enroller enroll starts them now."
 	case len(result.Steps) > 0:
 		return "Nothing, until the dry-run policy is enforced. Then these steps."
+	case f.Result.Record.Reason == enroll.RolloutPending:
+		return "Nothing, until the rollout reaches this cluster."
+	case f.Result.Record.Reason == enroll.OnHold:
+		return "Nothing, until the hold ends."
 	case f.Result.Record.State == enroll.Blocked:
 		return "Nothing, until the fix is made. The function looks again " + when + "."
 	}
@@ -259,6 +271,11 @@ func (e explanation) view(cmd *cobra.Command) view {
 		}
 		fmt.Fprintln(w)
 		printTable(w, []string{"POLICY", "MODE", "PRIORITY", "REVISION", "MATCHES", "WHY"}, rows)
+		for _, p := range e.Policies {
+			if p.Rollout != "" {
+				printWrapped(w, "Rollout of "+printable(p.ID)+": ", p.Rollout)
+			}
+		}
 		if len(v.rows) > 0 {
 			fmt.Fprintln(w)
 			printTable(w, v.header, v.rows)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 	"github.com/fleet-enroller/enroller/policy"
@@ -63,7 +64,8 @@ func planCommand() *cobra.Command {
 		Use:   "plan [CLUSTER | --project P | --policy ID] [--file POLICIES]",
 		Short: "Show what would change, writing nothing",
 		Long: `Show, field by field, what the function would change. Dry-run policies are planned as
-if they were enforced. With --file, local policies take the place of those with their ids.
+if they were enforced, and rollouts as if they had reached every cluster. With --file,
+local policies take the place of those with their ids.
 
 ` + clusterHelp,
 		Example: `  enroller plan
@@ -122,7 +124,7 @@ func surveyForPlan(cmd *cobra.Command, s *app.Services, choose *selectorFlags, f
 			}
 		}
 	}
-	return sel.survey(cmd, s, catalog.With(local), replaced)
+	return sel.survey(cmd, s, catalog.With(local).Assuming(revision.AllPolicies), replaced)
 }
 
 // fullest returns a finding's plan with its dry-run policies, if it has any.
@@ -149,7 +151,7 @@ func summarize(found surveyed) *fleetPlan {
 			Cluster: f.Input.Target.String(), Policies: append([]string{}, r.Policies...), Steps: append([]enroll.Step{}, result.Steps...),
 			DryRun: f.Trial != nil && len(f.Result.Steps) == 0 && len(result.Steps) > 0,
 		}
-		if heldUp := inTrouble(r.State) && (r.Reason != enroll.OperationPending || len(c.Steps) == 0) || r.Reason == "OnHold"; heldUp {
+		if heldUp := inTrouble(r.State) && (r.Reason != enroll.OperationPending || len(c.Steps) == 0) || r.Reason == enroll.OnHold; heldUp {
 			c.State, c.Reason, c.Message, c.Fix = r.State, r.Reason, r.Message, r.Fix
 			plan.Totals.HeldUp++
 		}

@@ -133,6 +133,9 @@ func listCommand() *cobra.Command {
 			if !status.GoesLiveAt.IsZero() {
 				notes = append(notes, "an edit goes live after "+stamp(status.GoesLiveAt))
 			}
+			if status.Rollout.Admitted = ""; status.Rollout.Underway() {
+				notes = append(notes, "rollout "+string(status.Rollout.State))
+			}
 			all = append(all, namedStatus{doc.ID, status})
 			v.rows = append(v.rows, []string{
 				doc.ID, string(status.Mode), fmt.Sprint(status.LiveRevision), fmt.Sprint(status.MatchedClusters), fmt.Sprint(status.WouldChange), strings.Join(notes, "; "),

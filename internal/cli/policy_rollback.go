@@ -20,7 +20,7 @@ func rollbackCommand() *cobra.Command {
 		Use:   "rollback ID",
 		Short: "Put an earlier revision of a policy back",
 		Long: `Write an earlier revision back as the policy, keeping its rollout block. By default that is
-the latest revision that differs from the policy as it is now. It goes live after a
+the latest completed revision that differs from the policy as it is now. It goes live after a
 minute. This counts as a console edit, so pull before you next push.`,
 		Example: "  enroller policy rollback prod\n  enroller policy rollback prod --to 3",
 		Args:    withUsage(cobra.ExactArgs(1)),
@@ -78,6 +78,15 @@ func chooseRevision(cmd *cobra.Command, s *app.Services, id string, to int64, cu
 			err = fmt.Errorf("policy %s has no text as revision %d: its revisions go from 1 to %d", id, to, kept[0].Value.Number)
 		}
 		return doc.Value, err
+	}
+	status, err := s.Store.PolicyStatus(cmd.Context(), id)
+	if err != nil {
+		return store.Revision{}, err
+	}
+	// Revisions after the last that completed were never shown to work.
+	completed := status.Value.Rollout.Completed.Revision
+	if at := slices.IndexFunc(kept, func(doc store.Doc[store.Revision]) bool { return doc.Value.Number == completed }); at > 0 {
+		kept = kept[at:]
 	}
 	at := slices.IndexFunc(kept, func(doc store.Doc[store.Revision]) bool {
 		return doc.Value.Document != "" && doc.Value.Document != current

@@ -30,7 +30,7 @@ func membershipSummary(r enroll.Record) string {
 	return strings.TrimSpace(string(r.Membership.Outcome) + " " + shortName(r.Membership.Name))
 }
 
-// featureSummary reads like "configmanagement=Applied servicemesh=CoveredByDefault".
+// featureSummary reads like "configmanagement=Applied/Healthy servicemesh=CoveredByDefault/Pending".
 func featureSummary(r enroll.Record) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(r.Features)) {
@@ -38,6 +38,9 @@ func featureSummary(r enroll.Record) string {
 		part := fmt.Sprintf("%s=%s", name, status.Outcome)
 		if status.Reason != "" {
 			part += fmt.Sprintf("(%s)", status.Reason)
+		}
+		if status.Health != "" && status.Outcome != enroll.Pending {
+			part += "/" + string(status.Health)
 		}
 		parts = append(parts, part)
 	}

@@ -190,7 +190,11 @@ func assessOne(ctx context.Context, s *app.Services, catalog *revision.Catalog, 
 	if err != nil {
 		return sweep.Finding{}, err
 	}
-	a, err := s.Reconciler.Assess(ctx, catalog, target, stored.Record)
+	hold, err := s.Store.Hold(ctx, target.RecordID())
+	if err != nil {
+		return sweep.Finding{}, err
+	}
+	a, err := s.Reconciler.Assess(ctx, catalog, target, stored.Record, hold)
 	switch {
 	case err != nil:
 		err = fmt.Errorf("cannot read %s: %w", displayName(target.String()), err)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
@@ -89,6 +90,11 @@ func (f *recordFilter) records(ctx context.Context, s *app.Services, args []stri
 
 func urgency(r enroll.Record) int {
 	rank := 2 * slices.Index(troubleFirst, r.State)
+	for _, f := range r.Features {
+		if f.Health == feature.Error && r.State == enroll.Enrolled {
+			return 1 // next after Blocked
+		}
+	}
 	if len(r.Warnings) > 0 {
 		rank--
 	}
@@ -185,6 +191,9 @@ func printStatusNotes(cmd *cobra.Command, s *app.Services, records []enroll.Reco
 		if !doc.Value.Valid {
 			fmt.Fprintln(w, printable(fmt.Sprintf("Policy %s is invalid: see enroller policy list.", doc.ID)))
 		}
+		if r := doc.Value.Rollout; r.Underway() {
+			fmt.Fprintln(w, printable(fmt.Sprintf("Rollout of %s is %s. %s", doc.ID, r.State, r.Message)))
+		}
 	}
 	return err
 }
@@ -221,7 +230,14 @@ func printRecord(cmd *cobra.Command, w io.Writer, r enroll.Record) {
 	line("Membership", membershipSummary(r))
 	for _, name := range slices.Sorted(maps.Keys(r.Features)) {
 		f := r.Features[name]
-		line(string(name), strings.TrimSpace(string(f.Outcome)+" "+string(f.Reason)))
+		text := strings.TrimSpace(string(f.Outcome) + " " + string(f.Reason))
+		if f.Health != "" {
+			text = strings.TrimSuffix(text+", health "+string(f.Health)+": "+f.HealthMessage, ": ")
+		}
+		line(string(name), text)
+	}
+	for _, scope := range slices.Sorted(maps.Keys(r.Scopes)) {
+		line("Scope", scope+" "+string(r.Scopes[scope]))
 	}
 	for _, step := range r.Plan {
 		line("Planned", step.Summary)

@@ -14,6 +14,8 @@ const SOURCES = {
   "Already set": ["◐", "quiet", "by someone else, as wanted"], Conflict: ["✕", "bad", "someone else's settings differ"],
   Blocked: ["■", "bad"], Pending: ["…", "warn"], Unmanaged: ["–", "quiet"],
 };
+const HEALTH = { Error: ["▲", "bad"], Warning: ["△", "warn"], Pending: ["…", "warn"], Healthy: ["✓", "good"] };
+const ROLLOUTS = { Progressing: ["▶", "info"], Paused: ["‖", "warn"], Halted: ["■", "bad"], Complete: ["✓", "good"] };
 const SOURCE_OF = { CoveredByDefault: "Default", SyncedToDefault: "Default", Applied: "Policy", AlreadySet: "Already set" };
 const TITLES = { configmanagement: "Config Sync", identityservice: "Identity Service", policycontroller: "Policy Controller", servicemesh: "Mesh" };
 const lookUp = (table, key, fallback) => (Object.hasOwn(table, key) ? table[key] : fallback);
@@ -34,6 +36,7 @@ function mark(table, word) {
 
 const header = (table, titles) => table.tHead.append(el("tr", {}, ...titles.map((title) => el("th", { scope: "col" }, title))));
 const time = (text) => (text ? text.slice(0, 19).replace("T", " ") + " UTC" : undefined);
+const unwell = (feature) => feature.health && feature.health !== "Healthy" && feature.outcome !== "Pending";
 const source = (feature) => lookUp(SOURCE_OF, feature.outcome, feature.outcome);
 
 for (const c of data.clusters) {
@@ -41,15 +44,22 @@ for (const c of data.clusters) {
   c.name = parts.length === 6 ? [parts[1], parts[3], parts[5]].join("/") : c.cluster;
   c.features ??= {};
   c.policies ??= [];
-  c.marks = Object.values(c.features).map(source);
-  const ofFeatures = Object.values(c.features).flatMap((f) => [f.outcome, f.reason, f.message]);
+  c.marks = Object.values(c.features).flatMap((f) => (unwell(f) ? [source(f), "Health: " + f.health] : [source(f)]));
+  const ofFeatures = Object.values(c.features).flatMap((f) => [f.outcome, f.reason, f.message, f.healthMessage]);
   c.text = [c.name, c.state, c.reason, c.message, c.fix, c.creator, c.membership?.name, ...c.policies, ...(c.warnings ?? []), ...ofFeatures].join(" ").toLowerCase();
 }
 const features = data.features.filter((name) => data.clusters.some((c) => Object.hasOwn(c.features, name)));
 
 function featureCell(feature) {
   if (!feature) return el("td", {});
-  return el("td", {}, mark(SOURCES, source(feature)));
+  return el("td", {}, mark(SOURCES, source(feature)), ...(unwell(feature) ? [" ", mark(HEALTH, feature.health)] : []));
+}
+
+function rolloutCell(r) {
+  if (!r?.state) return el("td", {});
+  if (r.state === "Complete") return el("td", {}, mark(ROLLOUTS, r.state));
+  const bar = el("progress", { max: Math.max(r.total, 1), value: r.reached, "aria-label": "Clusters reached" });
+  return el("td", {}, mark(ROLLOUTS, r.state), " ", bar, el("div", {}, r.message));
 }
 
 function detail(c) {
@@ -61,8 +71,9 @@ function detail(c) {
   fact("Policies", c.policies.join(", "));
   fact("Membership", c.membership && `${c.membership.name} (${c.membership.outcome})`);
   for (const [name, f] of Object.entries(c.features)) {
-    fact(lookUp(TITLES, name, name), [f.outcome, f.reason, f.message !== c.message && f.message].filter(Boolean).join(" · "));
+    fact(lookUp(TITLES, name, name), [f.outcome, f.reason, f.message !== c.message && f.message, f.health, f.healthMessage].filter(Boolean).join(" · "));
   }
+  for (const [scope, outcome] of Object.entries(c.scopes ?? {})) fact("Scope", `${scope} (${outcome})`);
   for (const step of c.plan ?? []) fact("Planned", step.summary);
   fact("Creator", c.creator);
   fact("Next attempt", time(c.nextAttemptAt));
@@ -125,14 +136,14 @@ for (const [word, [, , meaning]] of Object.entries(SOURCES)) {
   if (meaning) byId("legend").append(el("span", {}, mark(SOURCES, word), " " + meaning));
 }
 
-const troubled = data.policies.filter((p) => !p.valid);
+const troubled = data.policies.filter((p) => !p.valid || p.rollout?.state === "Halted");
 byId("policies-section").open = data.policies.length <= 5 || troubled.length > 0;
 byId("policies-note").append(el("span", { class: "quiet" }, `${data.policies.length} in all`), troubled.length > 0 ? el("span", { class: "bad" }, `, ${troubled.length} in trouble`) : "");
-header(byId("policies"), ["Policy", "Mode", "Revision", "Matches", "Status"]);
+header(byId("policies"), ["Policy", "Mode", "Revision", "Matches", "Status", "Rollout"]);
 for (const p of data.policies) {
   const errors = (p.errors ?? []).map((e) => el("div", { class: "bad" }, `✕ ${e.field}: ${e.message}`));
   byId("policies").tBodies[0].append(el("tr", {}, el("th", { scope: "row" }, p.id), el("td", {}, p.mode), el("td", {}, p.liveRevision),
-    el("td", {}, p.matchedClusters), el("td", {}, p.valid && el("span", { class: "good" }, "✓ Valid"), ...errors)));
+    el("td", {}, p.matchedClusters), el("td", {}, p.valid && el("span", { class: "good" }, "✓ Valid"), ...errors), rolloutCell(p.rollout)));
 }
 
 header(byId("clusters"), ["Cluster", "State", "Reason", ...features.map((name) => lookUp(TITLES, name, name))]);

@@ -76,7 +76,7 @@ func Write(w io.Writer, fleet Fleet) error {
 		}
 	}
 	for _, doc := range fleet.Policies {
-		if !doc.Value.Deleted || doc.Value.LiveDigest != "" {
+		if doc.Value.Rollout.Admitted = ""; !doc.Value.Deleted || doc.Value.LiveDigest != "" || doc.Value.Rollout.Underway() {
 			data.Policies = append(data.Policies, policyRow{doc.ID, doc.Value})
 		}
 	}
