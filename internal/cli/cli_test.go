@@ -32,7 +32,7 @@ func TestDemoFitsOneScreen(t *testing.T) {
 	if code != 0 || stderr != "" {
 		t.Fatalf("exit %d: %s", code, stderr)
 	}
-	wantAll(t, stdout, "register as web", "already covers servicemesh", "membership=Adopted", "Blocked, FleetNotAllowed")
+	wantAll(t, stdout, "register as web", "already covers servicemesh", "Enrolled, Adopted", "Blocked, FleetNotAllowed", "Halted at 1 of 2 clusters")
 	if lines := strings.Count(stdout, "\n"); lines > 35 {
 		t.Errorf("the demo takes %d lines:\n%s", lines, stdout)
 	}
