@@ -1,0 +1,86 @@
+# Each policy gives a cluster its own revision when its own wave arrives.
+# By name alone, the order is api, web, db.
+projects: [{id: acme, number: "100"}]
+hub: {unhealthy: [typo]}
+given:
+  - feature: {project: acme, name: configmanagement}
+  - feature: {project: acme, name: policycontroller}
+  - cluster: {project: acme, location: us-east1, name: api}
+  - cluster: {project: acme, location: us-east1, name: web}
+  - cluster: {project: acme, location: us-east1, name: db}
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {all: true}
+        features: {configmanagement: {configSync: {git: {syncRepo: "https://git.example/config", secretType: none, policyDir: v1}}}}
+  - policy:
+      id: audit
+      doc:
+        mode: enforce
+        match: {all: true}
+        features: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "60"}}}
+steps:
+  - wait: 15m
+    then: 0s
+    expect:
+      policyStatus:
+        prod: {rollout: {state: Complete}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/api: {configmanagement: {configSync: {git: {policyDir: v1}}}}
+            projects/100/locations/us-east1/memberships/web: {configmanagement: {configSync: {git: {policyDir: v1}}}}
+            projects/100/locations/us-east1/memberships/db: {configmanagement: {configSync: {git: {policyDir: v1}}}}
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {all: true}
+        rollout: {soak: 1h}
+        features: {configmanagement: {configSync: {git: {syncRepo: "https://git.example/config", secretType: none, policyDir: v2}}}}
+    then: 0s
+  - policy:
+      id: audit
+      doc:
+        mode: enforce
+        match: {all: true}
+        features: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}
+    then: 10m
+    expect:
+      policyStatus:
+        prod: {rollout: {state: Progressing, wave: 1, reached: 1}}
+        audit: {rollout: {state: Progressing, wave: 1, reached: 1}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/api: {configmanagement: {configSync: {git: {policyDir: v2}}}}
+            projects/100/locations/us-east1/memberships/web: {configmanagement: {configSync: {git: {policyDir: v1}}}}
+            projects/100/locations/us-east1/memberships/db: {configmanagement: {configSync: {git: {policyDir: v1}}}}
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/api: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}
+            projects/100/locations/us-east1/memberships/web: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "60"}}}
+            projects/100/locations/us-east1/memberships/db: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "60"}}}
+  - wait: 20m
+    then: 0s
+    expect:
+      policyStatus:
+        prod: {rollout: {state: Progressing, wave: 1, reached: 1}}
+        audit: {rollout: {state: Complete, failures: null}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/api: {configmanagement: {configSync: {git: {policyDir: v2}}}}
+            projects/100/locations/us-east1/memberships/web: {configmanagement: {configSync: {git: {policyDir: v1}}}}
+            projects/100/locations/us-east1/memberships/db: {configmanagement: {configSync: {git: {policyDir: v1}}}}
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/api: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}
+            projects/100/locations/us-east1/memberships/web: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}
+            projects/100/locations/us-east1/memberships/db: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}
+  - wait: 50m
+    then: 0s
+    expect:
+      policyStatus:
+        prod: {rollout: {state: Complete, failures: null}}
+      features:
+        - membershipSpecs:
+            projects/100/locations/us-east1/memberships/api: {configmanagement: {configSync: {git: {policyDir: v2}}}}
+            projects/100/locations/us-east1/memberships/web: {configmanagement: {configSync: {git: {policyDir: v2}}}}
+            projects/100/locations/us-east1/memberships/db: {configmanagement: {configSync: {git: {policyDir: v2}}}}
