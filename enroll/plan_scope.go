@@ -59,7 +59,7 @@ func (p *planner) planUnbinding(name MembershipName, owner string) {
 			continue
 		}
 		// Deleting a policy removes nothing. A binding goes when a policy that still applies has dropped it.
-		if p.Desired.Sources[scopesField] == "" && !slices.Contains(p.Desired.Policies, p.mem.Scopes[b.Scope]) {
+		if !slices.Contains(p.Desired.Policies, p.mem.Scopes[b.Scope]) {
 			p.Record.Scopes[b.Scope] = Unmanaged
 			continue
 		}
