@@ -1,0 +1,26 @@
+# A fleet default for the waiting feature defeats the order, and the record says so.
+env: {ENROLLER_FLEETS: '{"acme-fleet": ["folders/42"]}'}
+projects:
+  - {id: acme-fleet, number: "100", parent: organizations/1}
+  - {id: acme-prod, number: "200", parent: folders/42}
+folders: {"42": organizations/1}
+hub: {inherit: atOnce}
+given:
+  - feature: {project: acme-fleet, name: configmanagement, fleetDefaultMemberConfig: {configmanagement: {configSync: {git: {syncRepo: "https://git.example/acme/config", secretType: none, policyDir: prod}}}}}
+  - feature: {project: acme-fleet, name: servicemesh}
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {folders: ["42"]}
+        fleet: {project: acme-fleet}
+        after: {configmanagement: servicemesh}
+        features:
+          servicemesh: {management: MANAGEMENT_AUTOMATIC}
+          configmanagement: {configSync: {git: {syncRepo: "https://git.example/acme/config", secretType: none, policyDir: prod}}}
+steps:
+  - cluster: {project: acme-prod, location: us-east1, name: web, workloadIdentityConfig: {workloadPool: acme-prod.svc.id.goog}}
+    then: 20m
+    expect:
+      records:
+        acme-prod_us-east1_web: {state: Enrolled, warnings: ["Fleet acme-fleet has a default for configmanagement, which Google can apply before servicemesh is healthy. Remove the default to keep the order."]}

@@ -1,0 +1,27 @@
+# A scope is never created for the policy. The other scope is bound meanwhile, and this one once it exists.
+env: {ENROLLER_FLEETS: '{"acme-fleet": ["folders/42"]}'}
+projects:
+  - {id: acme-fleet, number: "100", parent: organizations/1}
+  - {id: acme-prod, number: "200", parent: folders/42}
+folders: {"42": organizations/1}
+given:
+  - call: {method: POST, url: "https://gkehub.googleapis.com/v1/projects/acme-fleet/locations/global/scopes?scopeId=shop", body: {}}
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {folders: ["42"]}
+        fleet: {project: acme-fleet, scopes: [search, shop]}
+steps:
+  - cluster: {project: acme-prod, location: us-east1, name: web, workloadIdentityConfig: {workloadPool: acme-prod.svc.id.goog}}
+    then: 10m
+    expect:
+      records:
+        acme-prod_us-east1_web: {state: Blocked, reason: ScopeNotFound, scopes: {shop: Created}}
+      bindings: [{scope: projects/acme-fleet/locations/global/scopes/shop}]
+  - call: {method: POST, url: "https://gkehub.googleapis.com/v1/projects/acme-fleet/locations/global/scopes?scopeId=search", body: {}}
+    then: 70m
+    expect:
+      records:
+        acme-prod_us-east1_web: {state: Enrolled, reason: null, scopes: {shop: Created, search: Created}}
+      bindings: [{scope: projects/acme-fleet/locations/global/scopes/shop}, {scope: projects/acme-fleet/locations/global/scopes/search}]
