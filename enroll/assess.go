@@ -16,6 +16,10 @@ type Selection struct {
 	Revisions map[string]int64
 	// Rollouts is the record's field of that name.
 	Rollouts map[string]int64
+	// Halted says that the cluster has a revision whose rollout is halted.
+	Halted bool
+	// Enforcing reports whether a policy is enforced anywhere.
+	Enforcing func(policy string) bool
 	// MayFollow reports whether a policy's rollout lets the cluster move to a changed fleet default.
 	MayFollow func(policy, key, digest string) bool
 	// Wait, when set, says why nothing may be done for the cluster yet.

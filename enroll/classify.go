@@ -151,6 +151,12 @@ func (s *specs) findOurs() *write {
 	return nil
 }
 
+// undone reports whether what is wanted was once read back, and is no longer there.
+func (s *specs) undone() bool {
+	return s.class != absent && !s.def.Has(s.liveFields, s.wantFields) &&
+		slices.ContainsFunc(s.mem.Writes, func(w write) bool { return w.Confirmed && maps.Equal(w.Want, s.wantFields) })
+}
+
 // settle returns the outcome to record: the one already there, for as long as nothing changes.
 func (s *specs) settle(outcome Outcome) Outcome {
 	digest := feature.Digest(s.liveFields, s.wantFields)

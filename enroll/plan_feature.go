@@ -83,7 +83,8 @@ func (p *planner) planFeature(def *feature.Definition, member *Membership, ident
 
 	d := s.decide(p.Desired.Overwrite, p.mayFollow(s))
 	switch {
-	case d.outcome == Conflict:
+	// Whoever takes a halted revision off a cluster is repairing it, so that is never a lost write.
+	case d.outcome == Conflict, p.Selection.Halted && s.undone():
 		return p.conflict(def, block, s)
 	case d.write == nil:
 		return FeatureStatus{Outcome: s.settle(d.outcome), Reason: d.reason}, nil

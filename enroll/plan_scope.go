@@ -58,8 +58,9 @@ func (p *planner) planUnbinding(name MembershipName, owner string) {
 		if b.Labels[OwnerLabel] != owner || slices.Contains(p.Desired.Fleet.Scopes, b.Scope) {
 			continue
 		}
-		// Deleting a policy removes nothing. A binding goes when a policy that still applies has dropped it.
-		if !slices.Contains(p.Desired.Policies, p.mem.Scopes[b.Scope]) {
+		// Deleting a policy removes nothing. A binding goes when a policy that is still enforced has dropped it, or the cluster.
+		asker := p.mem.Scopes[b.Scope]
+		if !slices.Contains(p.Desired.Policies, asker) && (p.Selection.Enforcing == nil || !p.Selection.Enforcing(asker)) {
 			p.Record.Scopes[b.Scope] = Unmanaged
 			continue
 		}

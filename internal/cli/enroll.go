@@ -13,6 +13,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
@@ -134,6 +135,8 @@ type backfill struct {
 	records map[string]enroll.Record
 	pending map[string]time.Time
 	unread  []string
+	// awaited holds the revisions that a rollout has yet to bring to a cluster.
+	awaited map[string]map[string]int64
 	// rollouts are the policies' rollouts that are underway.
 	rollouts []namedRollout
 }
@@ -141,7 +144,7 @@ type backfill struct {
 // newBackfill finds the clusters first. The function leaves a record alone when nothing changes,
 // so only the plan can tell which records to wait for.
 func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (*backfill, error) {
-	b := &backfill{Services: s, sel: sel, records: map[string]enroll.Record{}, pending: map[string]time.Time{}}
+	b := &backfill{Services: s, sel: sel, records: map[string]enroll.Record{}, pending: map[string]time.Time{}, awaited: map[string]map[string]int64{}}
 	catalog, err := s.Library.Catalog(cmd.Context())
 	if err != nil {
 		return nil, err
@@ -155,7 +158,13 @@ func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (
 	}
 	for _, f := range found.findings {
 		id, last := f.Input.Target.RecordID(), f.Input.Last
-		if err == nil && (found.NeedsWork(f) || f.Result.Retryable()) {
+		if err == nil && catalog.RollingOut() {
+			after := found.Again(cmd.Context(), f, catalog.Assuming(revision.AllPolicies))
+			if revisions := after.Input.Selection.Revisions; len(after.Result.Steps) > 0 && !maps.Equal(revisions, last.Revisions) {
+				b.awaited[id] = revisions
+			}
+		}
+		if err == nil && (b.awaited[id] != nil || found.NeedsWork(f) || f.Result.Retryable()) {
 			b.pending[id] = last.UpdatedAt
 		} else if !atRest(last) {
 			b.pending[id] = time.Time{}
@@ -211,10 +220,19 @@ func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) 
 	return b.report(cmd, output)
 }
 
+func (b *backfill) unreached(id string) bool {
+	for policy, revision := range b.awaited[id] {
+		if b.records[id].Revisions[policy] < revision {
+			return true
+		}
+	}
+	return false
+}
+
 // heldUp reports whether all that is left waits for rollouts that have stopped.
 func (b *backfill) heldUp() bool {
 	for id := range b.pending {
-		if b.records[id].Reason != enroll.RolloutPending {
+		if b.records[id].Reason != enroll.RolloutPending && !b.unreached(id) {
 			return false
 		}
 	}
@@ -232,7 +250,7 @@ func (b *backfill) refresh(ctx context.Context) error {
 		if r.Cluster == "" {
 			return
 		}
-		if b.records[ids[i]] = r; atRest(r) && r.UpdatedAt.After(b.pending[ids[i]]) {
+		if b.records[ids[i]] = r; atRest(r) && !b.unreached(ids[i]) && r.UpdatedAt.After(b.pending[ids[i]]) {
 			delete(b.pending, ids[i])
 		}
 	})

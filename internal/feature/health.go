@@ -42,7 +42,7 @@ func (d *Definition) ReadState(entry map[string]json.RawMessage) State {
 		Code, Description string
 		UpdateTime        time.Time
 	}
-	// What cannot be decoded is left unset, which reads as Pending.
+	// What cannot be decoded is left unset. A state with no health counts as Pending.
 	_ = json.Unmarshal(entry["state"], &overall)
 	s := State{UpdatedAt: overall.UpdateTime}
 	if details := entry[string(d.Name)]; details != nil {

@@ -24,6 +24,7 @@ func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
 		case c.assumes(e.ID) || e.Gate.Opens(cluster):
 			if s.add(e.live, e.Status.LiveRevision) || mark > 0 || e.Gate.Admitted(cluster.RecordID) {
 				s.mark(e.ID, r.Sequence)
+				s.Halted = s.Halted || r.State == store.Halted
 			}
 		default:
 			number := e.Gate.Fallback(cluster)
@@ -45,6 +46,10 @@ func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
 				s.Wait.Fix = fmt.Sprintf("The rollout is %s: see enroller rollout status %s.", state, e.ID)
 			}
 		}
+	}
+	s.Enforcing = func(id string) bool {
+		e := c.Entry(id)
+		return e != nil && e.Live() != nil && e.Live().Mode == policy.Enforce
 	}
 	s.MayFollow = func(id, key, digest string) bool {
 		e := c.Entry(id)

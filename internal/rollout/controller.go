@@ -169,6 +169,10 @@ func (s *step) judge(ctx context.Context, records *store.Store) error {
 	return records.EachRecord(ctx, ids, func(i int, record enroll.Record) {
 		e := s.queue[i]
 		result, why := stand(e, record, record.Rollouts[s.id] == s.r.Sequence, s.now.Sub(s.r.WaveOpenedAt))
+		stuck := record.Reason == enroll.OnHold || record.State == enroll.Blocked
+		if result == silent && stuck && s.r.Reached < s.r.Total && slices.Contains(s.r.Suspects, e.Cluster) {
+			result, why = failed, fmt.Sprintf("the last revision failed here, and it cannot show that this one works while it is %s. Clear that and resume, or raise maxFailures.", record.Reason)
+		}
 		// Only proof clears a failure. Repairing the cluster by hand, or putting it on hold, must not let the revision spread.
 		if at := slices.IndexFunc(s.r.Failures, func(f store.Failure) bool { return f.Cluster == e.Cluster }); at >= 0 && result != proven && result != failed {
 			result, why = failed, s.r.Failures[at].Message

@@ -35,7 +35,7 @@ func (g *Gate) Entrant(c enroll.Candidate, now enroll.Record, after enroll.Resul
 	if g.IsNew(c) && !e.Carrier {
 		return e, false
 	}
-	unproven := e.Carrier && len(after.Record.Policies) > 0 && (failing || e.Settling)
+	unproven := e.Carrier && len(after.Record.Policies) > 0 && (failing || e.Settling || slices.Contains(g.rollout.Suspects, now.Cluster))
 	return e, len(after.Steps) > 0 || unproven
 }
 

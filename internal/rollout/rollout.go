@@ -70,6 +70,14 @@ func Begin(status *store.PolicyStatus, previous int64, now time.Time) {
 		}
 		r.Rollback = newText && status.LiveDigest == old.Completed.Digest
 		r.Remedy = r.Rollback || old.State == store.Halted || len(old.Failures) > 0 || old.Remedy && old.Wave <= 1
+		if !r.Rollback {
+			r.Suspects = slices.Clone(old.Suspects)
+			for _, failure := range old.Failures {
+				r.Suspects = append(r.Suspects, failure.Cluster)
+			}
+			slices.Sort(r.Suspects)
+			r.Suspects = slices.Compact(r.Suspects)
+		}
 	} else {
 		r.Rollback = newText && old.Earlier.Enforced && old.Completed.Enforced && status.LiveDigest == old.Earlier.Digest &&
 			now.Sub(old.Completed.At) < rollbackWindow

@@ -46,6 +46,8 @@ type Rollout struct {
 	// Remedy says that clusters with an unfinished revision go first, all at once. Rollback adds that the text is known to be good.
 	Remedy   bool `json:"remedy,omitempty"`
 	Rollback bool `json:"rollback,omitempty"`
+	// Suspects are the clusters on which an unfinished revision failed. No other may stand in for them.
+	Suspects []string `json:"suspects,omitempty"`
 	// Defaults holds the digests of the fleet defaults in this rollout, and Followed of those that completed, by fleet and feature.
 	Defaults map[string]string `json:"defaults,omitempty"`
 	Followed map[string]string `json:"followed,omitempty"`

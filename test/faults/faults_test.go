@@ -72,10 +72,11 @@ func (h *history) run() (wrong []string, writes int) {
 		if waits == mostWaits {
 			return append(append(w.wrong, "not settled four hours later"), h.judge(look(world), w)...), w.writes
 		}
-		// One policy's bad revision can halt the other's rollout too. A person then saves that policy again.
+		// One policy's bad revision can halt the other's rollout too. A person then saves that policy again,
+		// and if that does not help, raises maxFailures.
 		for _, id := range []string{"base", "gold"} {
 			if p := h.policies[id]; p != nil && halted(world, id) {
-				h.soak = fmt.Sprintf("%ds", waits+1)
+				h.soak, h.maxFailures = fmt.Sprintf("%ds", waits+1), 10*waits
 				h.Steps = append(h.Steps, scenario.Step{Policy: &scenario.Policy{ID: id, Doc: h.document(p)}, Then: after(0)})
 				play(h.Steps[len(h.Steps)-1:])
 			}

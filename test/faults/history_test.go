@@ -27,10 +27,11 @@ type history struct {
 	*rand.Rand
 	scenario.Scenario
 	model
-	serial  int
-	everBad bool
-	soak    string
-	waves   []any
+	serial      int
+	maxFailures int
+	everBad     bool
+	soak        string
+	waves       []any
 	// clusters holds those that the history has tried to create and not to delete.
 	clusters map[place]bool
 }
@@ -261,7 +262,7 @@ func (h *history) document(p *modelPolicy) map[string]any {
 	doc := map[string]any{
 		"mode": "enforce", "priority": p.priority, "fleet": map[string]any{"project": "fleet"}, "features": features,
 		"match":          map[string]any{"projects": []any{"fleet", "prod", "staging", "outsider"}, "labels": map[string]any{p.label[0]: p.label[1]}},
-		"followDefaults": h.follow, "rollout": map[string]any{"waves": h.waves, "soak": h.soak, "paused": p.paused},
+		"followDefaults": h.follow, "rollout": map[string]any{"waves": h.waves, "soak": h.soak, "paused": p.paused, "maxFailures": h.maxFailures},
 	}
 	if h.overwrite {
 		doc["onConflict"] = "overwrite"
