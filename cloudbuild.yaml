@@ -12,7 +12,7 @@ substitutions:
 
 steps:
   - id: lint
-    name: golangci/golangci-lint:v2.15.0
+    name: golangci/golangci-lint:v2.12.2
     args: [golangci-lint, run, ./...]
 
   - id: test
