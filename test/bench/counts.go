@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"reflect"
 	"strings"
 	"time"
 
@@ -54,7 +55,7 @@ func count(w work, settle time.Duration, step scenario.Step) (c counts, err erro
 		if record["state"] != "Enrolled" {
 			return c, fmt.Errorf("%s is %v", id, record["state"])
 		}
-		if record["updatedAt"] != records[id]["updatedAt"] {
+		if !reflect.DeepEqual(record, records[id]) {
 			c.recordsRewritten++
 		}
 	}

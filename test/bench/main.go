@@ -74,6 +74,9 @@ func (b *bench) row(tool string, w work, runs int, do func() (measure, error)) m
 	}
 	slices.SortFunc(all, func(a, b measure) int { return cmp.Compare(a.took, b.took) })
 	m, speed, firestore := all[runs/2], "instant", ""
+	if m.peakMiB == 0 {
+		log.Fatal("cannot read memory use from /proc")
+	}
 	if w.latency > 0 {
 		speed = "slow"
 	}
@@ -91,6 +94,8 @@ func (b *bench) function(w work, runs int) measure {
 	}
 	if w.rate > 0 {
 		name += fmt.Sprintf(", %d calls/s", w.rate)
+	} else {
+		name += ", no limit"
 	}
 	return b.row(name, w, runs, func() (measure, error) { return runFunction(b.binary, w) })
 }
@@ -170,9 +175,9 @@ func (b *bench) counted() {
 	growth := float64(many.bytes) / 1000 / (float64(few.bytes) / 10)
 	b.target("Bytes for each cluster, at 1,000 against 10", "at most 1.2 times", growth <= mostGrowth, "%.2f times (%d against %d)", growth, many.bytes/1000, few.bytes/10)
 	sweep := must(countSweep(1000))
-	b.target("Unchanged sweep of 1,000 in 50 projects", "under 150 calls, no write, no record rewritten", sweep.all < mostSweepCalls && sweep.writes+sweep.recordsRewritten == 0,
+	b.target("Unchanged sweep of 1,000 in 50 projects", "under 150 calls, no write, no record rewritten", sweep.calls >= 50 && sweep.all < mostSweepCalls && sweep.writes+sweep.recordsRewritten == 0,
 		"%d calls, %d writes, %d records", sweep.all, sweep.writes, sweep.recordsRewritten)
 	day := must(countIdleDay())
-	b.target("An idle day at 400 clusters, 20 policies", "Firestore's free 50,000 reads and 20,000 writes", day.reads <= freeReads && day.stores <= freeWrites,
+	b.target("An idle day at 400 clusters, 20 policies", "Firestore's free 50,000 reads and 20,000 writes", day.reads >= 24*400 && day.reads <= freeReads && day.stores <= freeWrites,
 		"%d reads, %d writes; %d invocations", day.reads, day.stores, day.deliveries)
 }

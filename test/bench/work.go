@@ -81,11 +81,19 @@ func (w work) check(world *scenario.World) error {
 			return err
 		}
 		for _, spec := range feature.MembershipSpecs {
-			meshes, syncs = meshes+strings.Count(string(spec), "MANAGEMENT_AUTOMATIC"), syncs+strings.Count(string(spec), repo)
+			meshes, syncs = meshes+strings.Count(string(spec), "MANAGEMENT_AUTOMATIC"), syncs+synced(string(spec))
 		}
 	}
-	if len(snapshot.Memberships) != w.clusters || meshes != w.clusters || syncs != w.clusters {
-		return fmt.Errorf("of %d clusters, %d have a membership, %d mesh and %d Config Sync", w.clusters, len(snapshot.Memberships), meshes, syncs)
+	members := 0
+	for _, membership := range snapshot.Memberships {
+		members += strings.Count(string(membership), `"issuer"`)
+	}
+	if members != w.clusters || meshes != w.clusters || syncs != w.clusters {
+		return fmt.Errorf("of %d clusters, %d have a membership with an issuer, %d mesh and %d Config Sync", w.clusters, members, meshes, syncs)
 	}
 	return nil
+}
+
+func synced(spec string) int {
+	return min(strings.Count(spec, repo), strings.Count(spec, `"policyDir":"prod"`), strings.Count(spec, `"enabled":true`))
 }
