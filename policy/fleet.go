@@ -3,6 +3,8 @@ package policy
 import (
 	"regexp"
 	"strings"
+
+	"github.com/fleet-enroller/enroller/internal/location"
 )
 
 var (
@@ -59,15 +61,15 @@ func cleanFleetProject(r *reader, at *place, value any) any {
 }
 
 func cleanFleetLocation(r *reader, at *place, value any) any {
-	location := strings.TrimPrefix(lowerLiterals(asText(value)), "locations/")
+	name := strings.TrimPrefix(lowerLiterals(asText(value)), "locations/")
 	switch {
-	case hasPlaceholder(location) && fits(scopeForm, location):
-	case !locationForm.MatchString(location):
+	case hasPlaceholder(name) && fits(scopeForm, name):
+	case !locationForm.MatchString(name):
 		return r.fail(at, "%s is not a location: write global, or a region such as europe-west4", show(value))
-	case regionOf(location) != location:
-		return r.fail(at, "%s is a zone, and memberships are kept in regions: write %s or global", show(value), regionOf(location))
+	case location.Region(name) != name:
+		return r.fail(at, "%s is a zone, and memberships are kept in regions: write %s or global", show(value), location.Region(name))
 	}
-	return location
+	return name
 }
 
 func checkMembershipID(r *reader, at *place, value any) any {
@@ -88,12 +90,4 @@ func cleanScope(r *reader, at *place, value any) any {
 		return r.fail(at, "%s is not a scope's id: write just the id, in letters, digits and hyphens", show(value))
 	}
 	return scope
-}
-
-// regionOf returns the region of a zone, and any other location as it is.
-func regionOf(location string) string {
-	if last := strings.LastIndexByte(location, '-'); last > 0 && strings.Count(location, "-") == 2 && '0' <= location[last-1] && location[last-1] <= '9' {
-		return location[:last]
-	}
-	return location
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/location"
 )
 
 // setting is one layered field of one policy.
@@ -213,7 +214,7 @@ func (l *layering) valueOf(c claim) (value any, problem string) {
 		if !locationForm.MatchString(text) {
 			return nil, fmt.Sprintf(unusable, quote(text), "region")
 		}
-		value = regionOf(text)
+		value = location.Region(text)
 	}
 	return value, ""
 }

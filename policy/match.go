@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/fleet-enroller/enroller/internal/location"
 )
 
 // matcher is a match block, ready to run. Its answers are worded beforehand, so that one costs no allocation.
@@ -101,7 +103,7 @@ func (p *Policy) Match(s Subject) Match {
 		return Match{Why: m.projects.whyNot}
 	case m.folders.given() && !slices.ContainsFunc(s.Folders, m.folders.lists):
 		return Match{Why: m.folders.whyNot}
-	case !m.locations.allow(s.Location) && !m.locations.allow(regionOf(s.Location)):
+	case !m.locations.allow(s.Location) && !m.locations.allow(location.Region(s.Location)):
 		return Match{Why: m.locations.whyNot}
 	case !m.names.allow(s.Name):
 		return Match{Why: m.names.whyNot}

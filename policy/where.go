@@ -15,6 +15,8 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
+
+	"github.com/fleet-enroller/enroller/internal/location"
 )
 
 const (
@@ -43,7 +45,7 @@ var (
 		"projectNumber":  {types.StringType, func(s *Subject) any { return s.ProjectNumber }},
 		"folders":        {types.NewListType(types.StringType), func(s *Subject) any { return s.Folders }},
 		"location":       {types.StringType, func(s *Subject) any { return s.Location }},
-		"region":         {types.StringType, func(s *Subject) any { return regionOf(s.Location) }},
+		"region":         {types.StringType, func(s *Subject) any { return location.Region(s.Location) }},
 		"name":           {types.StringType, func(s *Subject) any { return s.Name }},
 		"kind":           {types.StringType, func(s *Subject) any { return s.Kind }},
 		"autopilot":      {types.BoolType, func(s *Subject) any { return s.Autopilot }},

@@ -20,10 +20,11 @@ var mayImport = map[string]string{
 	"cmd/enroller": "internal/cli",
 
 	"internal/feature":           "",
-	"policy":                     "internal/feature",
+	"internal/location":          "",
+	"policy":                     "internal/feature internal/location",
 	"policy/internal/extract":    "internal/feature",
 	"policy/internal/schemafile": "internal/feature policy",
-	"enroll":                     "internal/feature policy",
+	"enroll":                     "internal/feature internal/location policy",
 	"internal/trigger":           "internal/feature enroll",
 	"internal/gcp":               "internal/feature policy enroll",
 	"internal/store":             "internal/feature policy enroll",
@@ -57,7 +58,7 @@ var mayImport = map[string]string{
 var (
 	standardLibraryOnly = []string{"internal/sandbox/clock", "internal/sandbox/googleapis"}
 	// withoutIO are the packages that reach the world only through interfaces.
-	withoutIO = []string{"internal/feature", "policy", "enroll"}
+	withoutIO = []string{"internal/feature", "internal/location", "policy", "enroll"}
 	ioImports = "os/... net net/http/... cloud.google.com/... google.golang.org/api/... google.golang.org/grpc/..."
 )
 

@@ -10,7 +10,7 @@ import (
 
 var (
 	regionPattern      = regexp.MustCompile(`^[a-z]+-[a-z]+[0-9]+$`)
-	zonePattern        = regexp.MustCompile(`^[a-z]+-[a-z]+[0-9]+-[a-z]$`)
+	zonePattern        = regexp.MustCompile(`^[a-z]+-[a-z]+[0-9]+-(ai[0-9]+)?[a-z]$`)
 	clusterNamePattern = regexp.MustCompile(`^[a-z]([-a-z0-9]*[a-z0-9])?$`)
 	hubIDPattern       = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`)
 	labelKeyPattern    = regexp.MustCompile(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`)
@@ -20,7 +20,7 @@ var (
 
 func regionOf(location string) string {
 	if zonePattern.MatchString(location) {
-		return location[:len(location)-2]
+		return location[:strings.LastIndex(location, "-")]
 	}
 	return location
 }
