@@ -52,6 +52,7 @@ var mayImport = map[string]string{
 	"test/faults":      "...",
 	"test/peers":       "...",
 	"test/bench":       "...",
+	"test/upgrade":     "internal/sandbox/... internal/scenario",
 	"test":             "...",
 }
 

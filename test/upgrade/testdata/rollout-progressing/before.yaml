@@ -1,0 +1,28 @@
+# An edit has reached the first of three clusters, and is soaking there.
+projects: [{id: acme, number: "100"}]
+given:
+  - feature: {project: acme, name: configmanagement}
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {all: true}
+        features:
+          configmanagement: {configSync: {git: {syncRepo: "https://git.example/config", secretType: none, policyDir: v1}}}
+steps:
+  - cluster: {project: acme, location: us-east1, name: api}
+    then: 0s
+  - cluster: {project: acme, location: us-east1, name: web}
+    then: 0s
+  - cluster: {project: acme, location: us-east1, name: db}
+    then: 20m
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {all: true}
+        features:
+          configmanagement: {configSync: {git: {syncRepo: "https://git.example/config", secretType: none, policyDir: v2}}}
+    then: 6m
+    expect:
+      policyStatus: {prod: {rollout: {state: Progressing, wave: 1, reached: 1, total: 3}}}
