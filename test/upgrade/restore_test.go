@@ -39,6 +39,9 @@ func restore(t *testing.T, before *scenario.Scenario, r *Recording) *scenario.Wo
 	t.Helper()
 	googleOnly := *before
 	googleOnly.Given = slices.DeleteFunc(slices.Clone(before.Given), func(step scenario.Step) bool { return !changesGoogle(step) })
+	// A cluster that comes and goes first uses up some of the sandbox's ids. So the recorded ids are
+	// never right by luck, and a fault in putting them back shows at once.
+	googleOnly.Given = append(passingCluster(before.Projects[0].ID), googleOnly.Given...)
 	// With the release's seed, the function would use the release's request ids again.
 	world, err := scenario.New(&googleOnly, scenario.Options{NoFunction: true, Seed: 1})
 	must(t, err)
@@ -69,6 +72,14 @@ func restore(t *testing.T, before *scenario.Scenario, r *Recording) *scenario.Wo
 	must(t, box.Firestore.Restore(r.Firestore))
 	box.Start(world.Function())
 	return world
+}
+
+func passingCluster(project string) []scenario.Step {
+	address := "https://container.googleapis.com/v1/projects/" + project + "/locations/us-east1/clusters/passing"
+	return []scenario.Step{
+		{Cluster: &scenario.Cluster{Project: project, Location: "us-east1", Name: "passing"}},
+		{Call: &scenario.Call{Method: http.MethodDelete, URL: address}},
+	}
 }
 
 // changesGoogle reports whether a step is someone else's use of Google's APIs. The effect of every

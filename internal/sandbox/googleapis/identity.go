@@ -11,8 +11,9 @@ func (s *Server) SetClusterID(name, id string) error {
 	defer s.unlock()
 	for _, p := range s.projects {
 		for _, c := range p.clusters {
-			if p.path(c.location)+"/clusters/"+c.name == name {
+			if c.path() == name {
 				c.id = id
+				c.doc = with(c.doc, "id", id)
 				return nil
 			}
 		}
