@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/store"
@@ -94,10 +96,11 @@ func TestInBrowser(t *testing.T) {
 		"keyboard": keyboard, "legible": legible, "content security policy": securityPolicy,
 	} {
 		t.Run(name, func(t *testing.T) {
-			b.t, b.complaints = t, nil
+			b.t = t
+			b.takeComplaints() // those of an earlier check that was cut short
 			b.emulate("light", 1280, 800)
 			check(b)
-			for _, complaint := range b.complaints {
+			for _, complaint := range b.takeComplaints() {
 				t.Errorf("the console says: %s", complaint)
 			}
 		})
@@ -140,10 +143,10 @@ func securityPolicy(b *browser) {
 	b.open(save(b.t, sample(1)))
 	b.eval(`document.body.append(Object.assign(document.createElement("script"), { text: "window.ran = 1" }))`)
 	b.want(`window.ran`, "undefined")
-	if len(b.complaints) != 1 || !strings.Contains(b.complaints[0], "Content Security Policy") {
-		b.t.Errorf("the console says %q, want one violation", b.complaints)
+	complaints := b.takeComplaints()
+	if len(complaints) != 1 || !strings.Contains(complaints[0], "Content Security Policy") {
+		b.t.Errorf("the console says %q, want one violation", complaints)
 	}
-	b.complaints = nil
 }
 
 func emptyFleet(b *browser) {
@@ -190,21 +193,21 @@ func largeFleet(b *browser) {
 
 func keyboard(b *browser) {
 	b.open(save(b.t, sample(pageSize+1)))
-	b.press("Tab", "Tab", "Enter")
+	b.press(kb.Tab, kb.Tab, kb.Enter)
 	b.want(count, "Showing 11 of 11 clusters.")
 	b.want(`document.activeElement.ariaPressed`, "true")
-	b.press("/", "1", "0", "/", "Enter")
+	b.press("/", "1", "0", "/", kb.Enter)
 	b.want(`[document.activeElement.id, document.activeElement.value]`, "search,10/")
 	b.want(rows, "2")
-	b.press("Tab", "Tab", "Tab", "Tab", "Tab", "Enter")
+	b.press(kb.Tab, kb.Tab, kb.Tab, kb.Tab, kb.Tab, kb.Enter)
 	b.want(focused, "team-10/europe-west1/web-0010")
 	b.want(`[getComputedStyle(document.activeElement).outlineStyle, document.activeElement.ariaExpanded, all(".detail code").length]`, "solid,true,1")
-	b.press("Enter")
+	b.press(kb.Enter)
 	b.want(`all(".detail").length`, "0")
-	b.press("/", "Tab", "Tab", "Tab", "Tab", "Enter")
+	b.press("/", kb.Tab, kb.Tab, kb.Tab, kb.Tab, kb.Enter)
 	b.want(count, "Showing 100 of 101 clusters.")
 	b.eval(`all("#clusters th button").at(-1).focus()`)
-	b.press("Tab", "Enter")
+	b.press(kb.Tab, kb.Enter)
 	b.want(focused, "team-00/europe-west1/web-0100")
 }
 
@@ -250,7 +253,7 @@ func TestScreenshots(t *testing.T) {
 	b.click(fmt.Sprintf("#clusters tr:nth-child(%d) button", *expand))
 	for _, view := range []struct {
 		name, scheme  string
-		width, height int
+		width, height int64
 	}{{"light", "light", 1280, 1000}, {"dark", "dark", 1280, 1000}, {"phone", "light", 390, 1500}} {
 		b.emulate(view.scheme, view.width, view.height)
 		b.screenshot(filepath.Join(*screenshots, view.name+".png"))
@@ -269,7 +272,7 @@ func BenchmarkLargeFleet(bench *testing.B) {
 	bench.Run("search", func(bench *testing.B) {
 		b.t = bench
 		b.open(path)
-		b.call("Performance.enable", params{"timeDomain": "threadTicks"})
+		b.countCPU()
 		before := b.cpuSeconds()
 		for bench.Loop() {
 			b.set("search", "permission denied")
