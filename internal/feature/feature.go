@@ -1,5 +1,6 @@
 // Package feature holds what differs between fleet features, as one table entry each, and the rules
-// for merging and comparing their specs. It does no I/O and imports nothing of ours.
+// for merging and comparing their specs. It does no I/O, and imports nothing of ours but
+// internal/credential.
 package feature
 
 import (
@@ -19,10 +20,15 @@ const (
 	ServiceMesh      Name = "servicemesh"
 )
 
-// Definition says how one feature behaves.
+// Definition says how one feature behaves. To add a feature, add its Definition to All, and then run
+// go generate ./policy.
 type Definition struct {
-	Name  Name   // also its key in a v2 spec
-	V1Key string // its key in a v1 spec and in the fleet default
+	// Name is also the feature's key in a v2 spec.
+	Name Name
+	// V1Key is its key in a v1 spec and in the fleet default.
+	V1Key string
+	// Title is what people call it, such as Config Sync.
+	Title string
 	// Command is its group under gcloud container fleet.
 	Command string
 	// Services are the APIs that it needs in the fleet's project. The first is the one to enable.
@@ -30,14 +36,24 @@ type Definition struct {
 	NeedsWorkloadIdentity bool
 	// Version is the field that the server fills with the latest version when it is omitted.
 	Version Path
+	// InsteadOfEnabled advises the author of a policy who writes enabled in a block that has no such field.
+	// The path "" is the spec itself.
+	InsteadOfEnabled map[Path]string
 
-	defaults     map[Path]serverDefault
-	markers      []Path // maps that mean something even when empty; the last key may be *
-	zeroMatters  []string
+	// defaults holds what the server uses for a field that is omitted.
+	defaults map[Path]serverDefault
+	// meaningfulWhenEmpty lists the maps that say something by being there. A path's last key may be *.
+	meaningfulWhenEmpty []Path
+	// zeroMatters names the numbers for which 0 is not the same as leaving the field out.
+	zeroMatters []string
+	// alternatives lists the pairs of fields that cannot be set together.
 	alternatives [][2]Path
-	refused      []Path
-	complete     func(Spec)
-	health       func(*State, json.RawMessage)
+	// refused lists the fields that the server may still show, but no longer accepts.
+	refused []Path
+	// complete, if set, adjusts a spec that is about to be sent, so that its settings take effect.
+	complete func(Spec)
+	// health, if set, reads the feature's own part of a member's state. The overall code is always read.
+	health func(*State, json.RawMessage)
 }
 
 // serverDefault is the value in effect when a field is omitted from a spec that has something
@@ -49,7 +65,10 @@ type serverDefault struct {
 }
 
 func (s serverDefault) applies(in Fields) bool {
-	return slices.ContainsFunc(s.when, in.Under) && (s.unless == "" || !in.Under(s.unless))
+	if s.unless != "" && in.Under(s.unless) {
+		return false
+	}
+	return slices.ContainsFunc(s.when, in.Under)
 }
 
 const (
@@ -61,8 +80,13 @@ const (
 // All lists the features in the order in which they are written.
 var All = []*Definition{
 	{
-		Name: ConfigManagement, V1Key: "configmanagement", Command: "config-management", health: configSyncHealth, Version: "version",
-		Services: []string{"anthosconfigmanagement.googleapis.com"},
+		Name:             ConfigManagement,
+		V1Key:            "configmanagement",
+		Title:            "Config Sync",
+		Command:          "config-management",
+		Services:         []string{"anthosconfigmanagement.googleapis.com"},
+		Version:          "version",
+		InsteadOfEnabled: map[Path]string{"": "move it to features.configmanagement.configSync.enabled"},
 		defaults: map[Path]serverDefault{
 			"configSync.enabled":      {value: "true", when: []Path{git, oci}},
 			"configSync.sourceFormat": {value: `"hierarchy"`, when: []Path{"configSync"}},
@@ -73,21 +97,29 @@ var All = []*Definition{
 		},
 		alternatives: [][2]Path{{git, oci}},
 		refused:      []Path{"policyController"},
-		complete: func(spec Spec) {
-			_, hasGit := spec.Get(git)
-			_, hasOCI := spec.Get(oci)
-			if _, set := spec.Get("configSync.enabled"); !set && (hasGit || hasOCI) {
-				spec.Set("configSync.enabled", true)
-			}
-		},
+		complete:     enableConfigSync,
+		health:       configSyncHealth,
 	},
 	{
-		Name: IdentityService, V1Key: "identityservice", Command: "identity-service", health: identityServiceHealth,
-		Services: []string{"anthosidentityservice.googleapis.com"},
+		Name:             IdentityService,
+		V1Key:            "identityservice",
+		Title:            "Identity Service",
+		Command:          "identity-service",
+		Services:         []string{"anthosidentityservice.googleapis.com"},
+		InsteadOfEnabled: map[Path]string{"": "remove it, and give authMethods, or write {} for the fleet default"},
+		health:           identityServiceHealth,
 	},
 	{
-		Name: PolicyController, V1Key: "policycontroller", Command: "policycontroller", health: policyControllerHealth, Version: "version",
+		Name:     PolicyController,
+		V1Key:    "policycontroller",
+		Title:    "Policy Controller",
+		Command:  "policycontroller",
 		Services: []string{"anthospolicycontroller.googleapis.com"},
+		Version:  "version",
+		InsteadOfEnabled: map[Path]string{
+			"":  "set policyControllerHubConfig.installSpec to enabled or not_installed",
+			hub: "set installSpec to enabled or not_installed",
+		},
 		defaults: map[Path]serverDefault{
 			hub + ".auditIntervalSeconds":                       {value: `"60"`, when: []Path{hub}},
 			hub + ".constraintViolationLimit":                   {value: `"20"`, when: []Path{hub}},
@@ -98,30 +130,50 @@ var All = []*Definition{
 				value: `["CLOUD_MONITORING","PROMETHEUS"]`, when: []Path{hub}, unless: hub + ".monitoring",
 			},
 		},
-		markers:     []Path{hub + ".policyContent.bundles.*", hub + ".monitoring"},
-		zeroMatters: []string{"auditIntervalSeconds", "constraintViolationLimit", "replicaCount"},
-		complete: func(spec Spec) {
-			if _, set := spec.Get(hub + ".installSpec"); !set {
-				spec.Set(hub+".installSpec", "INSTALL_SPEC_ENABLED")
-			}
-		},
+		meaningfulWhenEmpty: []Path{hub + ".policyContent.bundles.*", hub + ".monitoring"},
+		zeroMatters:         []string{"auditIntervalSeconds", "constraintViolationLimit", "replicaCount"},
+		complete:            installPolicyController,
+		health:              policyControllerHealth,
 	},
 	{
-		Name: ServiceMesh, V1Key: "mesh", Command: "mesh", health: meshHealth, NeedsWorkloadIdentity: true,
-		Services:     []string{"mesh.googleapis.com", "meshconfig.googleapis.com"},
-		alternatives: [][2]Path{{"management", "configApi"}},
+		Name:                  ServiceMesh,
+		V1Key:                 "mesh",
+		Title:                 "Mesh",
+		Command:               "mesh",
+		Services:              []string{"mesh.googleapis.com", "meshconfig.googleapis.com"},
+		NeedsWorkloadIdentity: true,
+		InsteadOfEnabled:      map[Path]string{"": "set management to automatic or manual"},
+		alternatives:          [][2]Path{{"management", "configApi"}},
+		health:                meshHealth,
 	},
 }
 
 // Containerd gives a cluster's containerd configuration the same merging and comparing as a feature.
-var Containerd = &Definition{
-	Name: "containerdConfig",
-	complete: func(spec Spec) {
-		// GKE refuses certificates beside enabled: false.
-		if enabled, _ := spec.Get("privateRegistryAccessConfig.enabled"); enabled == false {
-			spec["privateRegistryAccessConfig"] = map[string]any{"enabled": false}
-		}
-	},
+var Containerd = &Definition{Name: "containerdConfig", complete: dropUnusedCertificates}
+
+// enableConfigSync turns Config Sync on if the spec names a source and does not say otherwise.
+func enableConfigSync(spec Spec) {
+	_, hasGit := spec.Get(git)
+	_, hasOCI := spec.Get(oci)
+	_, decided := spec.Get("configSync.enabled")
+	hasSource := hasGit || hasOCI
+	if hasSource && !decided {
+		spec.Set("configSync.enabled", true)
+	}
+}
+
+// installPolicyController asks for Policy Controller to be installed if the spec does not say otherwise.
+func installPolicyController(spec Spec) {
+	if _, decided := spec.Get(hub + ".installSpec"); !decided {
+		spec.Set(hub+".installSpec", "INSTALL_SPEC_ENABLED")
+	}
+}
+
+// dropUnusedCertificates is needed because GKE refuses certificates beside enabled: false.
+func dropUnusedCertificates(spec Spec) {
+	if enabled, _ := spec.Get("privateRegistryAccessConfig.enabled"); enabled == false {
+		spec["privateRegistryAccessConfig"] = map[string]any{"enabled": false}
+	}
 }
 
 // Lookup finds a feature by its name, its v1 key or its full resource name. It returns nil for others.
@@ -137,17 +189,11 @@ func Lookup(name string) *Definition {
 	return nil
 }
 
-func (d *Definition) isMarker(path Path) bool {
-	for _, marker := range d.markers {
-		parent, wild := strings.CutSuffix(string(marker), "*")
-		key, under := strings.CutPrefix(string(path), parent)
-		if under && (wild && !strings.Contains(key, ".") || key == "") {
-			return true
-		}
-	}
-	return false
+func (d *Definition) isMeaningfulWhenEmpty(path Path) bool {
+	return slices.ContainsFunc(d.meaningfulWhenEmpty, path.fits)
 }
 
 func (d *Definition) keepsZero(path Path) bool {
-	return slices.Contains(d.zeroMatters, string(path[strings.LastIndexByte(string(path), '.')+1:]))
+	keys := path.Keys()
+	return slices.Contains(d.zeroMatters, keys[len(keys)-1])
 }

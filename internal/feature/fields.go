@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -15,7 +14,9 @@ import (
 type Fields map[Path]string
 
 const (
-	present       = "{}"
+	// present is the value of a map that says something by being there.
+	present = "{}"
+	// longestStored is the length in bytes above which a value is kept as a digest.
 	longestStored = 160
 )
 
@@ -29,8 +30,9 @@ func (d *Definition) Fields(spec Spec) Fields {
 			child, isBlock := value.(map[string]any)
 			switch {
 			case value == nil || slices.Contains(d.refused, path):
+				continue
 			case isBlock:
-				if d.isMarker(path) {
+				if d.isMeaningfulWhenEmpty(path) {
 					fields[path] = present
 				}
 				walk(path, child)
@@ -43,6 +45,8 @@ func (d *Definition) Fields(spec Spec) Fields {
 	return fields
 }
 
+// canonical spells a value as records store it. The function recognises its own writes by comparing
+// these, so a value that has been stored must keep its spelling in every later version.
 func canonical(value any) string {
 	if list, ok := value.([]any); ok {
 		value = canonicalList(list)
@@ -54,22 +58,24 @@ func canonical(value any) string {
 	return text
 }
 
-// canonicalList drops what the server does not give back, and sorts plain lists, which are sets.
+// canonicalList drops what the server does not give back. It sorts a list without maps, which is a set.
 func canonicalList(list []any) []any {
 	out := make([]any, 0, len(list))
-	plain := true
+	isSet := true
 	for _, item := range list {
-		if block, ok := item.(map[string]any); ok {
-			item, plain = canonicalBlock(block), false
+		if block, isBlock := item.(map[string]any); isBlock {
+			item = canonicalBlock(block)
+			isSet = false
 		}
 		out = append(out, item)
 	}
-	if plain {
+	if isSet {
 		slices.SortFunc(out, func(a, b any) int { return strings.Compare(encode(a), encode(b)) })
 	}
 	return out
 }
 
+// canonicalBlock drops secrets and empty values from a map inside a list.
 func canonicalBlock(block map[string]any) map[string]any {
 	out := map[string]any{}
 	for key, value := range block {
@@ -79,7 +85,9 @@ func canonicalBlock(block map[string]any) map[string]any {
 		case []any:
 			value = canonicalList(v)
 		}
-		if text := encode(value); !isSecret(key) && !isSealed(key) && !isZero(text) && text != present {
+		text := encode(value)
+		isEmpty := isZero(text) || text == present
+		if !isEmpty && !isSecret(key) && !isSealed(key) {
 			out[key] = value
 		}
 	}
@@ -100,6 +108,7 @@ func Digest(values ...any) string {
 	return hex.EncodeToString(sum[:10])
 }
 
+// isZero reports whether a canonical value is one that the server treats as omitted.
 func isZero(value string) bool {
 	switch value {
 	case "", "false", `""`, "0", `"0"`, "[]", "null":
@@ -119,119 +128,4 @@ func (f Fields) Under(parent Path) bool {
 		}
 	}
 	return false
-}
-
-// meaning returns what value stands for at path in the spec in: zero and omitted values become the
-// server's default, or "".
-func (d *Definition) meaning(in Fields, path Path, value string) string {
-	switch {
-	case value == "false":
-		return ""
-	case !isZero(value), value == `"0"` && d.keepsZero(path):
-		return value
-	}
-	if def, ok := d.defaults[path]; ok && def.applies(in) {
-		return def.value
-	}
-	return ""
-}
-
-// Holds reports whether live has the value want at path, by meaning.
-func (d *Definition) Holds(live Fields, path Path, want string) bool {
-	have, set := live[path]
-	if !set && want == "false" {
-		return true // the server drops false
-	}
-	if want == "[]" {
-		return d.meaning(live, path, have) == ""
-	}
-	return d.meaning(live, path, have) == d.meaning(live, path, want)
-}
-
-// Missing returns the fields of want that live does not have.
-func (d *Definition) Missing(live, want Fields) []Path {
-	var missing []Path
-	for _, path := range want.Paths() {
-		if !d.Holds(live, path, want[path]) {
-			missing = append(missing, path)
-		}
-	}
-	return missing
-}
-
-// Has reports whether each field that want sets has an equal value in live.
-func (d *Definition) Has(live, want Fields) bool { return len(d.Missing(live, want)) == 0 }
-
-// Differences returns the fields in which live and other differ by meaning. A version that other
-// omits is no difference, since the server fills one in.
-func (d *Definition) Differences(live, other Fields) []Path {
-	all := Fields{}
-	maps.Copy(all, live)
-	maps.Copy(all, other)
-	for path := range d.defaults {
-		all[path] = ""
-	}
-	var paths []Path
-	for _, path := range all.Paths() {
-		if path == d.Version && isZero(other[path]) {
-			continue
-		}
-		if dropped := live[path] == "" && other[path] == "false"; !dropped && d.meaning(live, path, live[path]) != d.meaning(other, path, other[path]) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// Same reports whether live is a copy of other, but for what the server fills in.
-func (d *Definition) Same(live, other Fields) bool { return len(d.Differences(live, other)) == 0 }
-
-// ServerFilled reports whether the field holds just what the server uses when it is omitted.
-func (d *Definition) ServerFilled(in Fields, path Path) bool {
-	def, ok := d.defaults[path]
-	return ok && def.value == in[path]
-}
-
-// credentials matches user:password@ before a host, and a bare token@ in an HTTP URL.
-var credentials = regexp.MustCompile(`(^|[\s"'(=]|\w+://)[\w.%+-]*:(?:[^\s"/0-9][^\s"]*|[0-9]+[^\s"/0-9][^\s"]*|[0-9]*)@|(https?://)[^/\s"]+@`)
-
-// lookalikes matches what has the shape of credentials and is none: an image's digest after its tag,
-// and a service account as an IAM member.
-var lookalikes = regexp.MustCompile(`@sha(?:256|512):[0-9a-f]+|\bserviceAccount:[\w.+-]+@[\w.-]+\.gserviceaccount\.com`)
-
-// Redact hides credentials inside URLs.
-func Redact(text string) string {
-	if !strings.Contains(text, "@") {
-		return text
-	}
-	const hidden = "$1$2***@"
-	var b strings.Builder
-	done := 0
-	for _, span := range lookalikes.FindAllStringIndex(text, -1) {
-		b.WriteString(credentials.ReplaceAllString(text[done:span[0]], hidden) + text[span[0]:span[1]])
-		done = span[1]
-	}
-	return b.String() + credentials.ReplaceAllString(text[done:], hidden)
-}
-
-// Show spells the value at path for people, without secrets. An unset field is "".
-func (s Spec) Show(path Path) string {
-	value, ok := s.Get(path)
-	if !ok {
-		return ""
-	}
-	if text, ok := value.(string); ok {
-		return Redact(text)
-	}
-	if _, ok := value.(map[string]any); ok {
-		return present
-	}
-	shown := Spec{"value": cloneValue(value)}
-	_ = eachField(map[string]any(shown), func(block map[string]any, key string) error {
-		if isSecret(key) || isSealed(key) {
-			block[key] = "***"
-		}
-		return nil
-	})
-	return Redact(encode(shown["value"]))
 }

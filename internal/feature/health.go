@@ -29,12 +29,38 @@ type State struct {
 	UpdatedAt time.Time
 }
 
-// note keeps the worst finding, and the first message for it.
+// note keeps the worst finding, and the first message for it. An empty health is better than any other.
 func (s *State) note(health Health, message string) {
-	if worse := slices.Index(bestToWorst, health) - slices.Index(bestToWorst, s.Health); worse > 0 || worse == 0 && s.Message == "" {
+	isWorse := slices.Index(bestToWorst, health) > slices.Index(bestToWorst, s.Health)
+	isFirstMessage := health == s.Health && s.Message == ""
+	if isWorse || isFirstMessage {
 		s.Health, s.Message = health, message
 	}
 }
+
+// These give the health that each of Google's codes stands for. A code that is not listed says nothing.
+var (
+	overallCodes    = map[string]Health{"OK": Healthy, "WARNING": Warning, "ERROR": Error}
+	configSyncCodes = map[string]Health{"CONFIG_SYNC_ERROR": Error, "CONFIG_SYNC_PENDING": Pending}
+	syncCodes       = map[string]Health{
+		"SYNCED":  Healthy,
+		"PENDING": Pending, "UNREACHABLE": Pending,
+		"ERROR": Error, "UNAUTHORIZED": Error,
+	}
+	meshSeverities = map[string]Health{"ERROR": Error, "WARNING": Warning}
+	meshPlaneCodes = map[string]Health{
+		"ACTIVE": Healthy, "DISABLED": Healthy,
+		"NEEDS_ATTENTION": Warning, "DEGRADED": Warning,
+		"PROVISIONING": Pending, "DEPROVISIONING": Pending,
+		"FAILED_PRECONDITION": Error, "STALLED": Error,
+	}
+	policyControllerCodes = map[string]Health{
+		"ACTIVE":     Healthy,
+		"INSTALLING": Pending, "UPDATING": Pending, "DECOMMISSIONING": Pending,
+		"CLUSTER_ERROR": Error, "HUB_ERROR": Error,
+	}
+	identityServiceCodes = map[string]Health{"OK": Healthy, "ERROR": Error}
+)
 
 // ReadState reads a member's entry in membershipStates, or a v2 member feature's state.
 func (d *Definition) ReadState(entry map[string]json.RawMessage) State {
@@ -45,10 +71,10 @@ func (d *Definition) ReadState(entry map[string]json.RawMessage) State {
 	// What cannot be decoded is left unset. A state with no health counts as Pending.
 	_ = json.Unmarshal(entry["state"], &overall)
 	s := State{UpdatedAt: overall.UpdateTime}
-	if details := entry[string(d.Name)]; details != nil {
+	if details := entry[string(d.Name)]; details != nil && d.health != nil {
 		d.health(&s, details)
 	}
-	s.note(map[string]Health{"OK": Healthy, "WARNING": Warning, "ERROR": Error}[overall.Code], overall.Description)
+	s.note(overallCodes[overall.Code], overall.Description)
 	if s.Health == Healthy {
 		s.Message = ""
 	} else if s.Message == "" {
@@ -76,8 +102,8 @@ func configSyncHealth(s *State, text json.RawMessage) {
 	for _, e := range slices.Concat(sync.SyncState.Errors, sync.Errors, state.OperatorState.Errors) {
 		s.note(Error, e.ErrorMessage)
 	}
-	s.note(map[string]Health{"CONFIG_SYNC_ERROR": Error, "CONFIG_SYNC_PENDING": Pending}[sync.State], "")
-	s.note(map[string]Health{"SYNCED": Healthy, "PENDING": Pending, "ERROR": Error, "UNAUTHORIZED": Error, "UNREACHABLE": Pending}[sync.SyncState.Code], "")
+	s.note(configSyncCodes[sync.State], "")
+	s.note(syncCodes[sync.SyncState.Code], "")
 }
 
 func meshHealth(s *State, text json.RawMessage) {
@@ -91,17 +117,14 @@ func meshHealth(s *State, text json.RawMessage) {
 	}
 	_ = json.Unmarshal(text, &state)
 	for _, condition := range state.Conditions {
-		s.note(map[string]Health{"ERROR": Error, "WARNING": Warning}[condition.Severity], condition.Details)
+		s.note(meshSeverities[condition.Severity], condition.Details)
 	}
 	for _, p := range []plane{state.ControlPlaneManagement, state.DataPlaneManagement} {
 		var details []string
 		for _, d := range p.Details {
 			details = append(details, d.Details)
 		}
-		s.note(map[string]Health{
-			"ACTIVE": Healthy, "DISABLED": Healthy, "PROVISIONING": Pending, "DEPROVISIONING": Pending,
-			"NEEDS_ATTENTION": Warning, "DEGRADED": Warning, "FAILED_PRECONDITION": Error, "STALLED": Error,
-		}[p.State], strings.Join(details, " "))
+		s.note(meshPlaneCodes[p.State], strings.Join(details, " "))
 	}
 }
 
@@ -112,17 +135,15 @@ func policyControllerHealth(s *State, text json.RawMessage) {
 		ComponentStates map[string]component
 	}
 	_ = json.Unmarshal(text, &state)
-	health := map[string]Health{
-		"ACTIVE": Healthy, "INSTALLING": Pending, "UPDATING": Pending, "DECOMMISSIONING": Pending, "CLUSTER_ERROR": Error, "HUB_ERROR": Error,
-	}
 	for _, name := range slices.Sorted(maps.Keys(state.ComponentStates)) {
-		s.note(health[state.ComponentStates[name].State], state.ComponentStates[name].Details)
+		c := state.ComponentStates[name]
+		s.note(policyControllerCodes[c.State], c.Details)
 	}
-	s.note(health[state.State], "")
+	s.note(policyControllerCodes[state.State], "")
 }
 
 func identityServiceHealth(s *State, text json.RawMessage) {
 	var state struct{ State, FailureReason string }
 	_ = json.Unmarshal(text, &state)
-	s.note(map[string]Health{"OK": Healthy, "ERROR": Error}[state.State], state.FailureReason)
+	s.note(identityServiceCodes[state.State], state.FailureReason)
 }

@@ -3,6 +3,8 @@ package feature
 import (
 	"maps"
 	"slices"
+
+	"github.com/fleet-enroller/enroller/internal/credential"
 )
 
 // isSecret reports whether key is an input-only field. In a policy it holds a Secret Manager reference.
@@ -11,6 +13,7 @@ func isSecret(key string) bool { return key == "clientSecret" || key == "passwor
 // isSealed reports whether key is the encrypted, output-only form of a secret.
 func isSealed(key string) bool { return key == "encryptedClientSecret" || key == "encryptedPassword" }
 
+// eachField visits every field under value, in order, until visit returns an error.
 func eachField(value any, visit func(block map[string]any, key string) error) error {
 	switch v := value.(type) {
 	case map[string]any:
@@ -64,7 +67,9 @@ func (s Spec) WithSecrets(read func(ref string) (string, error)) (Spec, error) {
 func (s Spec) HasSealedSecret() bool {
 	found := false
 	_ = eachField(map[string]any(s), func(_ map[string]any, key string) error {
-		found = found || isSealed(key)
+		if isSealed(key) {
+			found = true
+		}
 		return nil
 	})
 	return found
@@ -80,4 +85,29 @@ func (s Spec) WithoutSealedSecrets() Spec {
 		return nil
 	})
 	return out
+}
+
+// Redact hides credentials inside URLs.
+func Redact(text string) string { return credential.Redact(text) }
+
+// Show spells the value at path for people, without secrets. An unset field is "".
+func (s Spec) Show(path Path) string {
+	value, ok := s.Get(path)
+	if !ok {
+		return ""
+	}
+	if text, ok := value.(string); ok {
+		return Redact(text)
+	}
+	if _, ok := value.(map[string]any); ok {
+		return present
+	}
+	shown := Spec{"value": cloneValue(value)}
+	_ = eachField(map[string]any(shown), func(block map[string]any, key string) error {
+		if isSecret(key) || isSealed(key) {
+			block[key] = "***"
+		}
+		return nil
+	})
+	return Redact(encode(shown["value"]))
 }

@@ -1,61 +1,8 @@
 package feature
 
-import (
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
-)
-
 // Spec is one feature's settings in the API's JSON form: maps, lists, strings and booleans, with
 // 64-bit integers as strings. A nil Spec is an absent one.
 type Spec map[string]any
-
-// Path names one field of a Spec. Map keys may hold dots, so build paths with Child.
-type Path string
-
-var (
-	escapeKey   = strings.NewReplacer("~", "~0", ".", "~1")
-	unescapeKey = strings.NewReplacer("~1", ".", "~0", "~")
-)
-
-// Child returns the path of key under p.
-func (p Path) Child(key string) Path {
-	if p == "" {
-		return Path(escapeKey.Replace(key))
-	}
-	return p + "." + Path(escapeKey.Replace(key))
-}
-
-// Keys returns the map keys that lead to the field.
-func (p Path) Keys() []string {
-	keys := strings.Split(string(p), ".")
-	for i, key := range keys {
-		keys[i] = unescapeKey.Replace(key)
-	}
-	return keys
-}
-
-// Within reports whether p is parent or lies under it.
-func (p Path) Within(parent Path) bool {
-	return p == parent || len(p) > len(parent) && p[len(parent)] == '.' && p[:len(parent)] == parent
-}
-
-// String spells the path for people: a.b["key.with.dots"].
-func (p Path) String() string {
-	var b strings.Builder
-	for i, key := range p.Keys() {
-		switch {
-		case strings.Contains(key, "."):
-			b.WriteString("[" + strconv.Quote(key) + "]")
-		case i > 0:
-			b.WriteString("." + key)
-		default:
-			b.WriteString(key)
-		}
-	}
-	return b.String()
-}
 
 // Clone returns a deep copy, which is never nil.
 func (s Spec) Clone() Spec {
@@ -85,10 +32,11 @@ func (s Spec) Get(path Path) (any, bool) {
 	var value any = map[string]any(s)
 	for _, key := range path.Keys() {
 		parent, _ := value.(map[string]any)
-		var ok bool
-		if value, ok = parent[key]; !ok {
+		child, found := parent[key]
+		if !found {
 			return nil, false
 		}
+		value = child
 	}
 	return value, true
 }
@@ -103,20 +51,27 @@ func (s Spec) Text(path Path) string {
 // Set stores a copy of value at path. An empty map only makes sure that a map is there.
 func (s Spec) Set(path Path, value any) {
 	keys := path.Keys()
-	parent := map[string]any(s)
-	block, isBlock := value.(map[string]any)
-	for i, key := range keys {
-		if i == len(keys)-1 && (!isBlock || len(block) > 0) {
-			parent[key] = cloneValue(value)
-			return
-		}
-		child, ok := parent[key].(map[string]any)
-		if !ok {
-			child = map[string]any{}
-			parent[key] = child
-		}
-		parent = child
+	if block, isBlock := value.(map[string]any); isBlock && len(block) == 0 {
+		s.ensureBlock(keys)
+		return
 	}
+	last := len(keys) - 1
+	parent := s.ensureBlock(keys[:last])
+	parent[keys[last]] = cloneValue(value)
+}
+
+// ensureBlock returns the map that keys lead to, and makes each map on the way that is missing.
+func (s Spec) ensureBlock(keys []string) map[string]any {
+	block := map[string]any(s)
+	for _, key := range keys {
+		child, isBlock := block[key].(map[string]any)
+		if !isBlock {
+			child = map[string]any{}
+			block[key] = child
+		}
+		block = child
+	}
+	return block
 }
 
 // Delete removes the field at path, and nothing else.
@@ -144,56 +99,4 @@ func (s Spec) Leaves() map[Path]any {
 	}
 	walk("", s)
 	return leaves
-}
-
-// Merge lays over on top of base, field by field. Lists are replaced whole, and of two
-// alternatives the one in over replaces the other.
-func (d *Definition) Merge(base, over Spec) Spec {
-	merged := base.Clone()
-	leaves := over.Leaves()
-	for _, path := range slices.Sorted(maps.Keys(leaves)) {
-		for _, rival := range d.Rivals(path) {
-			merged.Delete(rival)
-		}
-		merged.Set(path, leaves[path])
-	}
-	return merged
-}
-
-// Rivals returns the fields that cannot be set together with path.
-func (d *Definition) Rivals(path Path) []Path {
-	var rivals []Path
-	for _, pair := range d.alternatives {
-		for i, side := range pair {
-			if path.Within(side) {
-				rivals = append(rivals, pair[1-i])
-			}
-		}
-	}
-	return rivals
-}
-
-// Sendable returns spec as it may be written: without fields that the server no longer accepts,
-// and with those that the settings would do nothing without.
-func (d *Definition) Sendable(spec Spec) Spec {
-	out := spec.Clone()
-	for _, path := range d.refused {
-		out.Delete(path)
-	}
-	d.dropEmpty("", out)
-	if d.complete != nil {
-		d.complete(out)
-	}
-	return out
-}
-
-func (d *Definition) dropEmpty(at Path, block map[string]any) {
-	for key, value := range block {
-		if child, ok := value.(map[string]any); ok {
-			d.dropEmpty(at.Child(key), child)
-			if len(child) == 0 && !d.isMarker(at.Child(key)) {
-				delete(block, key)
-			}
-		}
-	}
 }

@@ -17,7 +17,6 @@ const SOURCES = {
 const HEALTH = { Error: ["▲", "bad"], Warning: ["△", "warn"], Pending: ["…", "warn"], Healthy: ["✓", "good"] };
 const ROLLOUTS = { Progressing: ["▶", "info"], Paused: ["‖", "warn"], Halted: ["■", "bad"], Complete: ["✓", "good"] };
 const SOURCE_OF = { CoveredByDefault: "Default", SyncedToDefault: "Default", Applied: "Policy", AlreadySet: "Already set" };
-const TITLES = { configmanagement: "Config Sync", identityservice: "Identity Service", policycontroller: "Policy Controller", servicemesh: "Mesh" };
 const lookUp = (table, key, fallback) => (Object.hasOwn(table, key) ? table[key] : fallback);
 
 function el(tag, attributes, ...children) {
@@ -71,7 +70,7 @@ function detail(c) {
   fact("Policies", c.policies.join(", "));
   fact("Membership", c.membership && `${c.membership.name} (${c.membership.outcome})`);
   for (const [name, f] of Object.entries(c.features)) {
-    fact(lookUp(TITLES, name, name), [f.outcome, f.reason, f.message !== c.message && f.message, f.health, f.healthMessage].filter(Boolean).join(" · "));
+    fact(lookUp(data.titles, name, name), [f.outcome, f.reason, f.message !== c.message && f.message, f.health, f.healthMessage].filter(Boolean).join(" · "));
   }
   for (const [scope, outcome] of Object.entries(c.scopes ?? {})) fact("Scope", `${scope} (${outcome})`);
   for (const step of c.plan ?? []) fact("Planned", step.summary);
@@ -146,7 +145,7 @@ for (const p of data.policies) {
     el("td", {}, p.matchedClusters), el("td", {}, p.valid && el("span", { class: "good" }, "✓ Valid"), ...errors), rolloutCell(p.rollout)));
 }
 
-header(byId("clusters"), ["Cluster", "State", "Reason", ...features.map((name) => lookUp(TITLES, name, name))]);
+header(byId("clusters"), ["Cluster", "State", "Reason", ...features.map((name) => lookUp(data.titles, name, name))]);
 byId("filters").addEventListener("input", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("filters").addEventListener("reset", (event) => {

@@ -61,12 +61,14 @@ func Write(w io.Writer, fleet Fleet) error {
 		return err
 	}
 	data := struct {
-		Features []feature.Name `json:"features"`
-		Clusters []cluster      `json:"clusters"`
-		Policies []policyRow    `json:"policies"`
-	}{Clusters: make([]cluster, len(fleet.Records)), Policies: []policyRow{}}
+		Features []feature.Name          `json:"features"`
+		Titles   map[feature.Name]string `json:"titles"`
+		Clusters []cluster               `json:"clusters"`
+		Policies []policyRow             `json:"policies"`
+	}{Titles: map[feature.Name]string{}, Clusters: make([]cluster, len(fleet.Records)), Policies: []policyRow{}}
 	for _, def := range feature.All {
 		data.Features = append(data.Features, def.Name)
+		data.Titles[def.Name] = def.Title
 	}
 	for i, record := range fleet.Records {
 		record.Memory = ""
