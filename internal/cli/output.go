@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/term"
+
+	"github.com/fleet-enroller/enroller/internal/yamljson"
 )
 
 // format is the value of --output.
@@ -83,7 +86,8 @@ func safeJSON(data any) (string, error) {
 		return "", err
 	}
 	for _, r := range text.String() {
-		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) || r == '\ufffe' || r == '\uffff' {
+		isControl := r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control)
+		if isControl || r == '\ufffe' || r == '\uffff' {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)
@@ -106,33 +110,37 @@ func printYAML(w io.Writer, data any) error {
 	if err != nil {
 		return err
 	}
-	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
-		return err
+	root, isJSON := yamljson.Tree(text)
+	if !isJSON {
+		return errors.New("the result is nested too deeply for YAML: use --output json")
 	}
-	var unflow func(*yaml.Node)
-	unflow = func(node *yaml.Node) {
-		// Words that YAML 1.1 takes for booleans keep their quotes. So do tabs, which can break a block.
-		if !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(node.Value)) && !strings.Contains(node.Value, "\t") {
-			node.Style = 0
-		}
-		node.Value = strings.Map(func(r rune) rune {
-			if unicode.Is(unicode.Bidi_Control, r) {
-				return unicode.ReplacementChar
-			}
-			return r
-		}, node.Value)
-		for _, child := range node.Content {
-			unflow(child)
-		}
-	}
-	unflow(&root)
+	makeSafeYAML(root)
 	encoder := yaml.NewEncoder(w)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(&root); err != nil {
+	if err := encoder.Encode(root); err != nil {
 		return err
 	}
 	return encoder.Close()
+}
+
+// oldBooleans are the words that YAML 1.1 takes for booleans, besides true and false.
+var oldBooleans = []string{"y", "n", "yes", "no", "on", "off"}
+
+// makeSafeYAML quotes the text that a reader could mistake, and replaces the characters that reorder text.
+func makeSafeYAML(node *yaml.Node) {
+	// A tab can break a block of text.
+	if slices.Contains(oldBooleans, strings.ToLower(node.Value)) || strings.Contains(node.Value, "\t") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	node.Value = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, node.Value)
+	for _, child := range node.Content {
+		makeSafeYAML(child)
+	}
 }
 
 // printCSV puts an apostrophe before any cell that a spreadsheet would run as a formula.

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,10 +9,11 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fleet-enroller/enroller/internal/yamljson"
 )
 
 // Load reads a scenario file.
@@ -49,11 +49,8 @@ func Parse(name string, data []byte) (*Scenario, error) {
 }
 
 func parseTree(data []byte) (*yaml.Node, error) {
-	// The YAML parser refuses some valid JSON, such as escaped surrogate pairs.
-	if json.Valid(data) {
-		r := jsonReader{tokens: json.NewDecoder(bytes.NewReader(data)), data: data, line: 1}
-		r.tokens.UseNumber()
-		return r.node()
+	if root, isJSON := yamljson.Tree(string(data)); isJSON {
+		return root, nil
 	}
 	documents := yaml.NewDecoder(bytes.NewReader(data))
 	var root, next yaml.Node
@@ -73,51 +70,6 @@ func parseTree(data []byte) (*yaml.Node, error) {
 		return nil, err
 	}
 	return root.Content[0], nil
-}
-
-// jsonReader builds from JSON the tree that the YAML parser builds from YAML.
-type jsonReader struct {
-	tokens *json.Decoder
-	data   []byte
-	offset int64
-	line   int
-}
-
-func (r *jsonReader) node() (*yaml.Node, error) {
-	token, err := r.tokens.Token()
-	if err != nil {
-		return nil, err
-	}
-	r.line += bytes.Count(r.data[r.offset:r.tokens.InputOffset()], []byte("\n"))
-	r.offset = r.tokens.InputOffset()
-	n := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line}
-	switch v := token.(type) {
-	case nil:
-		n.Tag, n.Value = "!!null", "null"
-	case bool:
-		n.Tag, n.Value = "!!bool", strconv.FormatBool(v)
-	case string:
-		n.Tag, n.Value = "!!str", v
-	case json.Number:
-		n.Tag, n.Value = "!!float", v.String()
-		if _, err := v.Int64(); err == nil {
-			n.Tag = "!!int"
-		}
-	case json.Delim:
-		n.Kind, n.Tag = yaml.SequenceNode, "!!seq"
-		if v == '{' {
-			n.Kind, n.Tag = yaml.MappingNode, "!!map"
-		}
-		for r.tokens.More() {
-			child, err := r.node()
-			if err != nil {
-				return nil, err
-			}
-			n.Content = append(n.Content, child)
-		}
-		_, err = r.tokens.Token()
-	}
-	return n, err
 }
 
 func (d *decoder) checkSteps(section string, steps []Step) {
