@@ -12,49 +12,68 @@ import (
 var featureResource = regexp.MustCompile(`^(?://gkehub\.googleapis\.com/)?projects/([^/]+)/locations/global/features/([^/]+)$`)
 
 func featuresSchema(api map[string]*node) *node {
-	n := &node{
-		Kind: blockKind, Fields: map[string]*node{}, prepare: shortenFeatureKeys, refine: checkFeatures,
+	features := &node{
+		Kind: blockKind, Fields: map[string]*node{}, prepare: shortenFeatureKeys, check: checkFeatures,
 		Description: "Each feature's settings for the member, as the Hub API spells them. {} means the fleet default.",
 	}
-	for _, d := range feature.All {
-		schema := api[string(d.Name)]
-		// A whole feature's end of life is no fault in a policy, and has no fix there. Its description tells of it.
+	for _, def := range feature.All {
+		name := string(def.Name)
+		schema := api[name]
+		if schema == nil {
+			panic("policy: api.json lacks " + name + "; run go generate ./policy")
+		}
+		// Google may deprecate a whole feature. That gets no warning, since no edit to the policy would fix it.
 		schema.Deprecated = false
-		n.Fields[string(d.Name)] = schema
-		n.spell(string(d.Name), d.V1Key)
+		features.Fields[name] = schema
+		features.addSpellings(name, def.V1Key)
 	}
-	// The old block gets a warning of its own when it is carried over.
+	// The old policyController block gets a warning of its own, from carryOverPolicyController.
 	api[string(feature.ConfigManagement)].Fields["policyController"].Deprecated = false
-	return n
+	return features
 }
 
-func shortFeatureName(name string) string {
-	if found := featureResource.FindStringSubmatch(strings.ToLower(trim(name))); found != nil {
-		return found[2]
+// splitFeatureName takes a feature's full resource name apart. For any other name it returns no project,
+// and the name as it is.
+func splitFeatureName(typed string) (project, name string) {
+	if found := featureResource.FindStringSubmatch(strings.ToLower(trim(typed))); found != nil {
+		return found[1], found[2]
 	}
+	return "", typed
+}
+
+// shortenFeatureValue lets a feature's full resource name stand for the feature.
+func shortenFeatureValue(_ *reader, _ *place, value any) any {
+	text, isText := value.(string)
+	if !isText {
+		return value
+	}
+	_, name := splitFeatureName(text)
 	return name
 }
 
+// shortenFeatureKeys lets a feature's full resource name stand for the feature as a block's key.
 func shortenFeatureKeys(r *reader, at *place, value any) any {
 	entries, ok := r.entries(at, value)
 	if !ok {
 		return nil
 	}
 	for i := range entries {
-		entries[i].key = shortFeatureName(entries[i].key)
+		_, entries[i].key = splitFeatureName(entries[i].key)
 	}
 	return entries
 }
 
-// warnOfOtherProjects notes a full feature name whose project is not the fleet's, since only the name's end is used.
+// warnOfOtherProjects warns of a feature's full resource name whose project is not the fleet's.
+// The author may think that it chooses the fleet, but only the end of the name is used.
 func (r *reader) warnOfOtherProjects(fleetProject string) {
-	for _, d := range feature.All {
-		at := r.places["features."+string(d.Name)]
+	for _, def := range feature.All {
+		at := r.places["features."+string(def.Name)]
 		if at == nil {
 			continue
 		}
-		if found := featureResource.FindStringSubmatch(strings.ToLower(trim(at.typed[len(at.typed)-1]))); found != nil && found[1] != fleetProject {
-			r.warn(at, "the project in this name, %s, does not choose the fleet; fleet.project does: set that, or write just %s", quote(found[1]), d.Name)
+		project, _ := splitFeatureName(at.typed[len(at.typed)-1])
+		if project != "" && project != fleetProject {
+			r.warn(at, "the project in this name, %s, does not choose the fleet; fleet.project does: set that, or write just %s", quote(project), def.Name)
 		}
 	}
 }
@@ -62,81 +81,42 @@ func (r *reader) warnOfOtherProjects(fleetProject string) {
 func checkFeatures(r *reader, at *place, value any) any {
 	features := asMap(value)
 	r.carryOverPolicyController(at, features)
-	for _, d := range feature.All {
-		spec, here := feature.Spec(asMap(features[string(d.Name)])), r.below(at, string(d.Name))
-		leaves, fields := spec.Leaves(), d.Fields(d.Sendable(spec))
-		paths := slices.Sorted(maps.Keys(leaves))
-		if one, other := firstRivals(d, paths); one != "" {
-			r.fail(r.below(here, other.Keys()...), "%s and %s cannot be set together: keep one", one, other)
-		}
-		for _, path := range paths {
-			if field := r.below(here, path.Keys()...); asMap(leaves[path]) != nil && !fields.Under(path) && !r.broken[field.path] {
-				r.warn(field, "this block is empty and sets nothing: add a field, or remove it")
-			}
-		}
+	for _, def := range feature.All {
+		name := string(def.Name)
+		r.checkSpec(def, r.below(at, name), asMap(features[name]))
 	}
 	return dropIfEmpty(r, at, features)
 }
 
-// firstRivals returns two alternatives that are both among the sorted paths of one feature.
-func firstRivals(d *feature.Definition, paths []feature.Path) (one, other feature.Path) {
+// checkSpec refuses two alternatives in one feature's spec, and warns of each block that has no effect.
+func (r *reader) checkSpec(def *feature.Definition, at *place, spec feature.Spec) {
+	leaves := spec.Leaves()
+	paths := slices.Sorted(maps.Keys(leaves))
+	if one, other := firstAlternatives(def, paths); one != "" {
+		r.fail(r.below(at, other.Keys()...), "%s and %s cannot be set together: keep one", one, other)
+	}
+	sent := def.Fields(def.Sendable(spec))
 	for _, path := range paths {
-		for _, rival := range d.Rivals(path) {
-			if slices.ContainsFunc(paths, func(p feature.Path) bool { return p.Within(rival) }) {
-				sides := d.Rivals(rival)
-				return sides[slices.IndexFunc(sides, path.Within)], rival
+		field := r.below(at, path.Keys()...)
+		isEmptyBlock := asMap(leaves[path]) != nil
+		if isEmptyBlock && !sent.Under(path) && !r.hasErrors[field.path] {
+			r.warn(field, "this block is empty and sets nothing: add a field, or remove it")
+		}
+	}
+}
+
+// firstAlternatives returns two alternatives, such as git and oci, that both have fields among paths.
+func firstAlternatives(def *feature.Definition, paths []feature.Path) (one, other feature.Path) {
+	for _, path := range paths {
+		for _, excluded := range def.Rivals(path) {
+			isSet := slices.ContainsFunc(paths, func(p feature.Path) bool { return p.Within(excluded) })
+			if !isSet {
+				continue
 			}
+			// The message names the alternative that path lies in, and not path itself.
+			candidates := def.Rivals(excluded)
+			return candidates[slices.IndexFunc(candidates, path.Within)], excluded
 		}
 	}
 	return "", ""
-}
-
-// carryOverPolicyController moves configmanagement.policyController, which Hub refuses, to its own feature.
-func (r *reader) carryOverPolicyController(at *place, features map[string]any) {
-	const from, to = string(feature.ConfigManagement), string(feature.PolicyController)
-	config := asMap(features[from])
-	old := feature.Spec(asMap(config["policyController"]))
-	if old == nil {
-		return
-	}
-	at = r.below(at, from, "policyController")
-	r.warn(at, "Hub no longer accepts this block, so its settings are carried over to features.%s: move them there", to)
-	if delete(config, "policyController"); len(config) == 0 {
-		delete(features, from) // left empty, it would ask for Config Sync's fleet default
-	}
-	if len(old) == 0 {
-		return
-	}
-	spec := feature.Spec(asMap(features[to]))
-	if spec != nil && len(spec) == 0 && !r.broken["features."+to] {
-		r.fail(at, "features.%s asks for the fleet default, and this block sets fields of its own: keep one", to)
-		return
-	}
-	spec, leaves := spec.Clone(), old.Leaves()
-	for _, oldPath := range slices.Sorted(maps.Keys(leaves)) {
-		path, value := modernSetting(oldPath, leaves[oldPath])
-		if have, set := spec.Get(path); set && asMap(value) == nil && !sameValue(have, value) {
-			r.fail(r.below(at, oldPath.Keys()...), "this disagrees with features.%s.%s: keep one", to, path)
-			continue
-		}
-		spec.Set(path, value)
-	}
-	features[to] = map[string]any(spec)
-}
-
-func modernSetting(old feature.Path, value any) (feature.Path, any) {
-	const hub = "policyControllerHubConfig."
-	choose := func(ifTrue, ifFalse string) string {
-		if value == true {
-			return ifTrue
-		}
-		return ifFalse
-	}
-	switch old {
-	case "enabled":
-		return hub + "installSpec", choose("INSTALL_SPEC_ENABLED", "INSTALL_SPEC_NOT_INSTALLED")
-	case "templateLibraryInstalled":
-		return hub + "policyContent.templateLibrary.installation", choose("ALL", "NOT_INSTALLED")
-	}
-	return hub + old, value
 }

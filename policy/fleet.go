@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -13,57 +14,19 @@ var (
 	scopeForm    = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`)
 )
 
-func fleetSchema() *node {
-	return &node{Kind: blockKind, Description: "Which fleet the cluster joins, and how.", refine: dropIfEmpty, Fields: map[string]*node{
-		"project": {
-			Kind: textKind, numeric: true, placeholders: true, refine: cleanFleetProject,
-			Description: "The id or number of the fleet's project, or own for the cluster's project.",
-		},
-		"location": {
-			Kind: textKind, placeholders: true, refine: cleanFleetLocation,
-			Description: "Where the membership is kept: global or a region. Default: the cluster's region.",
-		},
-		"membershipId": {
-			Kind: textKind, placeholders: true, refine: checkMembershipID,
-			Description: "The id of a new membership. It is made valid, and unique on a clash. Default: {name}.",
-		},
-		"workloadIdentity": {Kind: boolKind, Description: "Register with fleet Workload Identity. Default: only where a feature needs it."},
-		"enableFeatures":   {Kind: boolKind, Description: "Create a missing fleet feature, which affects the whole fleet. Default: false."},
-		"scopes": {
-			Kind: listKind, set: true, Elem: &node{Kind: textKind, placeholders: true, refine: cleanScope},
-			Description: "The team scopes to bind the membership to. The only placeholder allowed is {project}.",
-		},
-	}}
-}
-
-// lowerLiterals lowers the case of all but placeholders, whose label keys are the author's.
-func lowerLiterals(text string) string {
-	var b strings.Builder
-	end := 0
-	for _, span := range placeholderForm.FindAllStringIndex(text, -1) {
-		b.WriteString(strings.ToLower(text[end:span[0]]) + text[span[0]:span[1]])
-		end = span[1]
-	}
-	return b.String() + strings.ToLower(text[end:])
-}
-
-// fits reports whether text has the form, supposing that its placeholders are filled in well.
-func fits(form *regexp.Regexp, text string) bool {
-	return form.MatchString(placeholderForm.ReplaceAllString(text, "x"))
-}
-
 func cleanFleetProject(r *reader, at *place, value any) any {
-	project := strings.TrimPrefix(lowerLiterals(asText(value)), "projects/")
-	if !fits(projectForm, project) {
+	project := strings.TrimPrefix(lowerOutsidePlaceholders(asText(value)), "projects/")
+	if !fitsOnceFilled(projectForm, project) {
 		return r.fail(at, "%s is not a project: write one project's id or number, or own for the cluster's project", show(value))
 	}
 	return project
 }
 
 func cleanFleetLocation(r *reader, at *place, value any) any {
-	name := strings.TrimPrefix(lowerLiterals(asText(value)), "locations/")
+	name := strings.TrimPrefix(lowerOutsidePlaceholders(asText(value)), "locations/")
 	switch {
-	case hasPlaceholder(name) && fits(scopeForm, name):
+	case hasPlaceholder(name) && fitsOnceFilled(scopeForm, name):
+		return name // checkFilledLocation checks it for each cluster
 	case !locationForm.MatchString(name):
 		return r.fail(at, "%s is not a location: write global, or a region such as europe-west4", show(value))
 	case location.Region(name) != name:
@@ -80,14 +43,33 @@ func checkMembershipID(r *reader, at *place, value any) any {
 }
 
 func cleanScope(r *reader, at *place, value any) any {
-	scope := lowerLiterals(asText(value))
+	scope := lowerOutsidePlaceholders(asText(value))
 	for _, placeholder := range placeholderForm.FindAllString(scope, -1) {
 		if placeholder != "{project}" {
 			return r.fail(at, "a scope grants access, and a cluster's creator chooses %s: name the scope, or use {project}", placeholder)
 		}
 	}
-	if !fits(scopeForm, scope) {
+	if !fitsOnceFilled(scopeForm, scope) {
 		return r.fail(at, "%s is not a scope's id: write just the id, in letters, digits and hyphens", show(value))
 	}
 	return scope
+}
+
+// A filled-in project or location becomes part of a request's path, and a cluster's creator chooses the
+// labels that fill it. So each is checked again for each cluster.
+const unusableWhenFilled = "becomes %s, which is not a %s: correct the cluster's label, or the policy"
+
+func checkFilledProject(project string) (string, error) {
+	if !projectForm.MatchString(project) || project == OwnFleet {
+		return "", fmt.Errorf(unusableWhenFilled, quote(project), "project")
+	}
+	return project, nil
+}
+
+// checkFilledLocation turns a zone into its region, so that {location} also suits a zonal cluster.
+func checkFilledLocation(name string) (string, error) {
+	if !locationForm.MatchString(name) {
+		return "", fmt.Errorf(unusableWhenFilled, quote(name), "region")
+	}
+	return location.Region(name), nil
 }

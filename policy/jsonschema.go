@@ -24,7 +24,8 @@ type jsonSchema struct {
 // JSONSchema returns a JSON Schema for editors. It describes the clean spelling; Parse accepts more.
 func JSONSchema() []byte {
 	root := documentSchema().jsonSchema()
-	root.Schema, root.Required = "https://json-schema.org/draft/2020-12/schema", []string{"match"}
+	root.Schema = "https://json-schema.org/draft/2020-12/schema"
+	root.Required = []string{"match"}
 	features := root.Properties["features"].Properties
 	features[string(feature.ConfigManagement)].Properties["policyController"].Deprecated = true
 	for _, d := range feature.All {
@@ -40,31 +41,37 @@ func (n *node) jsonSchema() *jsonSchema {
 	s := &jsonSchema{Description: n.Description, Deprecated: n.Deprecated, Enum: n.Enum, Type: []string{"string"}}
 	switch n.Kind {
 	case blockKind:
-		s.Type, s.Properties, s.Additional = []string{"object"}, map[string]*jsonSchema{}, false
+		s.Type = []string{"object"}
+		s.Properties = map[string]*jsonSchema{}
+		s.Additional = false
 		for name, field := range n.Fields {
 			if !field.OutputOnly {
 				s.Properties[name] = field.jsonSchema()
 			}
 		}
 	case mapKind:
-		s.Type, s.Additional = []string{"object"}, n.Elem.jsonSchema()
+		s.Type = []string{"object"}
+		s.Additional = n.Elem.jsonSchema()
 	case listKind:
-		s.Type, s.Items = []string{"array"}, n.Elem.jsonSchema()
+		s.Type = []string{"array"}
+		s.Items = n.Elem.jsonSchema()
 		if n.Elem.Kind != blockKind {
-			s.Type = append(s.Type, "string")
+			s.Type = append(s.Type, "string") // the items may be separated by commas
 		}
 	case boolKind:
 		s.Type = []string{"boolean"}
 	case int32Kind, integerKind:
 		s.Type = []string{"integer"}
 	case int64Kind:
-		s.Type, s.Pattern = []string{"integer", "string"}, `^\d+$`
+		s.Type = []string{"integer", "string"}
+		s.Pattern = `^\d+$`
 	default:
-		if n.numeric {
+		if n.allowsNumber {
 			s.Type = append(s.Type, "integer")
 		}
 		if n.InputOnly {
-			s.Description, s.Pattern = "A Secret Manager reference: "+secretForm+".", secretReference.String()
+			s.Description = "A Secret Manager reference: " + secretForm + "."
+			s.Pattern = secretReference.String()
 		}
 	}
 	return s

@@ -1,19 +1,21 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/location"
 )
 
-// matcher is a match block, ready to run. Its answers are worded beforehand, so that one costs no allocation.
+// matcher is a match block, ready to run. Its answers are worded beforehand, so that matching allocates nothing.
 type matcher struct {
 	projects, folders, locations, names choices
-	labels                              []label
+	labels                              []wantedLabel
 	where                               *condition
 	whyMatched, whyNotWhere             string
 }
@@ -22,57 +24,70 @@ type matcher struct {
 type choices struct {
 	literals []string // sorted
 	globs    []string
-	whyNot   string
+	// why and whyNot are the answers for a cluster that fits the list, and for one that does not.
+	why, whyNot string
 }
 
-type label struct{ key, value, whyNot string }
+type wantedLabel struct{ key, value, whyNot string }
 
 func isGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
 
 func newMatcher(match map[string]any, where *condition) *matcher {
-	var held []string
-	list := func(key, is, isNot string) (c choices) {
-		items := asTexts(match[key])
-		for _, item := range items {
-			if isGlob(item) {
-				c.globs = append(c.globs, item)
-			} else {
-				c.literals = append(c.literals, item)
-			}
-		}
-		if len(items) > 0 {
-			shown := shorten(either(items))
-			c.whyNot = fmt.Sprintf("match.%s: %s %s", key, isNot, shown)
-			held = append(held, fmt.Sprintf("match.%s: %s %s", key, is, shown))
-		}
-		return c
-	}
 	m := &matcher{
-		projects:  list("projects", "the project is", "the project is not"),
-		folders:   list("folders", "the project is under folder", "the project is not under folder"),
-		locations: list("locations", "the location is", "the location is not"),
-		names:     list("names", "the name is", "the name is not"),
+		projects:  newChoices(match, "projects", "the project is", "the project is not"),
+		folders:   newChoices(match, "folders", "the project is under folder", "the project is not under folder"),
+		locations: newChoices(match, "locations", "the location is", "the location is not"),
+		names:     newChoices(match, "names", "the name is", "the name is not"),
 		where:     where,
 	}
-	labels := asMap(match["labels"])
+	var reasons []string
+	for _, list := range []choices{m.projects, m.folders, m.locations, m.names} {
+		if list.given() {
+			reasons = append(reasons, list.why)
+		}
+	}
+	labels := asLabels(match["labels"])
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		value := asText(labels[key])
-		m.labels = append(m.labels, label{key, value, "match.labels: the cluster has no label " + key + "=" + value})
-		held = append(held, "match.labels: the cluster has "+key+"="+value)
+		pair := key + "=" + labels[key]
+		m.labels = append(m.labels, wantedLabel{key: key, value: labels[key], whyNot: "match.labels: the cluster has no label " + pair})
+		reasons = append(reasons, "match.labels: the cluster has "+pair)
 	}
 	if where != nil {
 		shown := shorten(asText(match["where"]))
 		m.whyNotWhere = "match.where: " + shown + " is false"
-		held = append(held, "match.where: "+shown+" is true")
+		reasons = append(reasons, "match.where: "+shown+" is true")
 	}
-	if m.whyMatched = strings.Join(held, "; "); len(held) == 0 {
-		m.whyMatched = "match.all: every cluster matches"
-	}
+	m.whyMatched = cmp.Or(strings.Join(reasons, "; "), "match.all: every cluster matches")
 	return m
+}
+
+// newChoices reads the list at key in a clean match block. Its answers begin with is and isNot.
+func newChoices(match map[string]any, key, is, isNot string) choices {
+	items := asTexts(match[key])
+	if len(items) == 0 {
+		return choices{}
+	}
+	shown := shorten(joinWithOr(items))
+	c := choices{
+		why:    fmt.Sprintf("match.%s: %s %s", key, is, shown),
+		whyNot: fmt.Sprintf("match.%s: %s %s", key, isNot, shown),
+	}
+	for _, item := range items {
+		if isGlob(item) {
+			c.globs = append(c.globs, item)
+		} else {
+			c.literals = append(c.literals, item)
+		}
+	}
+	return c
 }
 
 func (c *choices) given() bool { return c.whyNot != "" }
 
+// onlyLiterals reports whether the list names everything that it allows.
+func (c *choices) onlyLiterals() bool { return c.given() && len(c.globs) == 0 }
+
+// lists reports whether text is named outright.
 func (c *choices) lists(text string) bool {
 	_, found := slices.BinarySearch(c.literals, text)
 	return found
@@ -128,7 +143,11 @@ func (p *Policy) Match(s Subject) Match {
 // UsesFolders reports whether Match needs Subject.Folders.
 func (p *Policy) UsesFolders() bool {
 	m := p.matcher
-	return m != nil && (m.folders.given() || m.where != nil && m.where.usesFolders)
+	if m == nil {
+		return false
+	}
+	whereUsesFolders := m.where != nil && m.where.usesFolders
+	return m.folders.given() || whereUsesFolders
 }
 
 // Reach returns the projects and folders that match names outright, and the fleet's project if it is
@@ -137,7 +156,8 @@ func (p *Policy) Reach() (projects, folders, fleets []string) {
 	if m := p.matcher; m != nil {
 		projects, folders = slices.Clone(m.projects.literals), slices.Clone(m.folders.literals)
 	}
-	if fleet := asText(asMap(p.document["fleet"])["project"]); fleet != "" && fleet != OwnFleet && !hasPlaceholder(fleet) {
+	fleet := feature.Spec(p.document).Text("fleet.project")
+	if fleet != "" && fleet != OwnFleet && !hasPlaceholder(fleet) {
 		fleets = []string{fleet}
 	}
 	return projects, folders, fleets
@@ -146,5 +166,5 @@ func (p *Policy) Reach() (projects, folders, fleets []string) {
 // Confined reports whether every cluster that the policy can match lies in a project or folder that Reach returns.
 func (p *Policy) Confined() bool {
 	m := p.matcher
-	return m == nil || m.folders.given() && len(m.folders.globs) == 0 || m.projects.given() && len(m.projects.globs) == 0
+	return m == nil || m.folders.onlyLiterals() || m.projects.onlyLiterals()
 }

@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -11,12 +13,14 @@ var (
 	placeholderForm     = regexp.MustCompile(`\{ *[\pL_][\pL\pN_./ -]*\}`)
 	knownPlaceholder    = regexp.MustCompile(`^\{(project|location|name|labels\.[\pL\pN_./-]+)\}$`)
 	unclosedPlaceholder = regexp.MustCompile(`\{(project|location|name|labels\.[\w-]+)(?:[/)\]][^}]*)?$`)
-	placeholderNames    = map[string]string{
+	// placeholderNames gives the placeholder that an author probably means by each word.
+	placeholderNames = map[string]string{
 		"project": "project", "location": "location", "region": "location", "zone": "location",
 		"name": "name", "cluster": "name", "labels": "labels",
 	}
 )
 
+// checkPlaceholders refuses a placeholder that is unknown, is not closed, or is written as in a shell.
 func checkPlaceholders(text string) error {
 	if !strings.Contains(text, "{") {
 		return nil
@@ -42,10 +46,7 @@ func unknownPlaceholder(found string) error {
 	head, key, _ := strings.Cut(name, ".")
 	near := nearest(head, placeholderNames)
 	if near == "labels" {
-		if key == "" {
-			key = "KEY"
-		}
-		near += "." + key
+		near += "." + cmp.Or(key, "KEY")
 	}
 	if near == "" {
 		return fmt.Errorf("unknown placeholder %s: there are only %s", shorten(found), known)
@@ -55,46 +56,56 @@ func unknownPlaceholder(found string) error {
 
 // hasPlaceholder reports whether there is anything to fill in a clean value.
 func hasPlaceholder(value any) bool {
-	_, unfilled := fill(value, &Subject{})
+	_, unfilled := fillPlaceholders(value, &Subject{})
 	return unfilled != ""
 }
 
-// fill returns a copy of value with its placeholders filled in, in one pass, so that a label's text
-// is never expanded. unfilled names a placeholder that has no value for s.
-func fill(value any, s *Subject) (filled any, unfilled string) {
-	missing := func(placeholder string) {
-		if placeholder != "" && (unfilled == "" || placeholder < unfilled) {
-			unfilled = placeholder
+// fillPlaceholders returns a copy of value with its placeholders filled in. Of those that have no value
+// for s, unfilled is the first in alphabetical order.
+func fillPlaceholders(value any, s *Subject) (filled any, unfilled string) {
+	var missing []string
+	valueOf := func(placeholder string) string {
+		text := s.placeholder(strings.Trim(placeholder, "{}"))
+		if text == "" {
+			missing = append(missing, placeholder)
 		}
+		return text
 	}
-	child := func(item any) any {
-		item, placeholder := fill(item, s)
-		missing(placeholder)
-		return item
+	// Each text is passed over once, so braces in a label's value are never taken for a placeholder.
+	filled = mapTexts(value, func(text string) string { return placeholderForm.ReplaceAllStringFunc(text, valueOf) })
+	if len(missing) > 0 {
+		unfilled = slices.Min(missing)
 	}
+	return filled, unfilled
+}
+
+// mapTexts returns a copy of value in which change has been applied to each text. Keys stay as they are.
+func mapTexts(value any, change func(string) string) any {
 	switch v := value.(type) {
 	case string:
-		value = placeholderForm.ReplaceAllStringFunc(v, func(placeholder string) string {
-			text := s.placeholder(placeholder[1 : len(placeholder)-1])
-			if text == "" {
-				missing(placeholder)
-			}
-			return text
-		})
+		return change(v)
 	case []any:
 		list := make([]any, len(v))
 		for i, item := range v {
-			list[i] = child(item)
+			list[i] = mapTexts(item, change)
 		}
-		value = list
+		return list
 	case map[string]any:
 		block := make(map[string]any, len(v))
 		for key, item := range v {
-			block[key] = child(item)
+			block[key] = mapTexts(item, change)
 		}
-		value = block
+		return block
 	}
-	return value, unfilled
+	return value
+}
+
+// unfilledError says why a placeholder has no value for a cluster. It continues a sentence about the field.
+func unfilledError(placeholder string) error {
+	if key, isLabel := strings.CutPrefix(strings.Trim(placeholder, "{}"), "labels."); isLabel {
+		return fmt.Errorf("needs %s, and the cluster's label %s is missing or empty: add the label, or narrow the policy's match", placeholder, key)
+	}
+	return fmt.Errorf("needs %s, which this member lacks: narrow the policy's match", placeholder)
 }
 
 func (s *Subject) placeholder(name string) string {
@@ -107,4 +118,23 @@ func (s *Subject) placeholder(name string) string {
 		return s.Name
 	}
 	return s.Labels[strings.TrimPrefix(name, "labels.")]
+}
+
+// lowerOutsidePlaceholders lowers the case of text, but not of its placeholders, since label keys are exact.
+func lowerOutsidePlaceholders(text string) string {
+	var lowered strings.Builder
+	done := 0
+	for _, span := range placeholderForm.FindAllStringIndex(text, -1) {
+		start, end := span[0], span[1]
+		lowered.WriteString(strings.ToLower(text[done:start]))
+		lowered.WriteString(text[start:end])
+		done = end
+	}
+	lowered.WriteString(strings.ToLower(text[done:]))
+	return lowered.String()
+}
+
+// fitsOnceFilled reports whether text has the form, supposing that its placeholders are filled in well.
+func fitsOnceFilled(form *regexp.Regexp, text string) bool {
+	return form.MatchString(placeholderForm.ReplaceAllString(text, "x"))
 }

@@ -1,12 +1,15 @@
 // Package policy parses, validates, matches and layers enrollment policies.
-// It does no I/O, and imports nothing of ours but internal/feature.
+// It does no I/O. Of ours it imports only internal/credential, internal/feature, internal/location and
+// internal/yamljson.
+//
+// A policy takes three steps. [Parse] turns what a person typed into a clean document, in which each
+// field has one spelling and one type. [Policy.Match] says whether the policy is for a cluster. [Layer]
+// combines the policies that match into what is [Desired] for that cluster.
+//
+// Each field that is layered has one row in fields.go.
 package policy
 
-import (
-	"time"
-
-	"github.com/fleet-enroller/enroller/internal/feature"
-)
+import "time"
 
 // Mode says whether a policy is applied.
 type Mode string
@@ -36,9 +39,9 @@ type Policy struct {
 	// Description is the author's note. It has no effect on any cluster.
 	Description string
 
-	document map[string]any
-	rollout  map[string]any
-	matcher  *matcher // nil when the match could not be read
+	document map[string]any // the clean document, without rollout
+	rollout  map[string]any // the clean rollout block
+	matcher  *matcher       // nil when the match could not be read
 	settings []setting
 }
 
@@ -101,58 +104,4 @@ type Match struct {
 	Why string
 	// Err is set when the answer could not be worked out. That is not a match.
 	Err error
-}
-
-// Desired is what a set of policies wants for one subject, with placeholders filled in.
-type Desired struct {
-	// Policies holds the ids of the layered policies, highest priority first.
-	Policies []string
-	Fleet    Fleet
-	// Features has an entry for each feature that a policy names. An empty spec means the fleet default.
-	Features       map[feature.Name]feature.Spec
-	Cluster        Cluster
-	Overwrite      bool // onConflict: overwrite
-	FollowDefaults bool
-	// After gives, for a feature, the features that must be healthy before it is written. It has no cycle.
-	After map[feature.Name][]feature.Name
-	// Sources gives the policy that set each field, by the field's path from the top of the policy:
-	// "fleet.project", "features.servicemesh.management", or "features.servicemesh" for a {}.
-	Sources map[feature.Path]string
-	// Flaws lists the fields that could not be settled. They are left out of the values above.
-	Flaws []Flaw
-}
-
-// Fleet is the layered fleet block.
-type Fleet struct {
-	Project          string // an id, a number, OwnFleet, or "" when no policy chose
-	Location         string
-	MembershipID     string // not yet made valid
-	WorkloadIdentity *bool
-	EnableFeatures   bool
-	Scopes           []string
-}
-
-// Cluster is the layered cluster block.
-type Cluster struct {
-	MinMasterVersion    string
-	ContainerdConfig    feature.Spec
-	AllowNodeRecreation bool
-}
-
-// FlawKind says why a field could not be settled.
-type FlawKind string
-
-// The kinds of flaw.
-const (
-	Conflict         FlawKind = "PolicyConflict"      // policies of equal priority disagree
-	MissingLabel     FlawKind = "PlaceholderUnfilled" // a placeholder has no usable value for this subject
-	SourceNotAllowed FlawKind = "SourceNotAllowed"    // a filled-in source is outside ENROLLER_SOURCES
-)
-
-// Flaw is a field that could not be settled for one subject.
-type Flaw struct {
-	Kind     FlawKind
-	Field    feature.Path // from the top of the policy
-	Policies []string
-	Message  string
 }

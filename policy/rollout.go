@@ -8,18 +8,23 @@ import (
 )
 
 func rolloutSchema() *node {
-	return &node{Kind: blockKind, Description: "How a new revision reaches existing clusters. It takes effect at once.", Fields: map[string]*node{
-		"waves": {
-			Kind: listKind, refine: checkWaves, Elem: &node{Kind: textKind, numeric: true, prepare: cleanWave},
-			Description: "How many clusters have the revision after each wave, as counts and then percentages. Default: 1, 10%, 100%.",
+	return &node{
+		Kind:        blockKind,
+		Description: "How a new revision reaches existing clusters. It takes effect at once.",
+		Fields: map[string]*node{
+			"waves": {
+				Kind: listKind, check: checkWaves, Elem: &node{Kind: textKind, allowsNumber: true, prepare: checkWave},
+				Description: "How many clusters have the revision after each wave, as counts and then percentages. Default: 1, 10%, 100%.",
+			},
+			"soak":        {Kind: durationKind, Description: "How long to wait after each wave. Default: 10m."},
+			"maxFailures": {Kind: integerKind, check: checkMaxFailures, Description: "How many clusters may fail before the rollout stops. Default: 0."},
+			"paused":      {Kind: boolKind, Description: "Start no further wave. Default: false."},
+			"canaries":    labelsSchema("The labels of the clusters that go first."),
 		},
-		"soak":        {Kind: durationKind, Description: "How long to wait after each wave. Default: 10m."},
-		"maxFailures": {Kind: integerKind, refine: checkMaxFailures, Description: "How many clusters may fail before the rollout stops. Default: 0."},
-		"paused":      {Kind: boolKind, Description: "Start no further wave. Default: false."},
-		"canaries":    labelsSchema("The labels of the clusters that go first."),
-	}}
+	}
 }
 
+// parseWave reads a count, such as 5, or a percentage, such as 10%.
 func parseWave(value any) (Wave, bool) {
 	if number, isPercent := strings.CutSuffix(trim(asText(value)), "%"); isPercent {
 		percent, err := strconv.ParseFloat(trim(number), 64)
@@ -29,15 +34,16 @@ func parseWave(value any) (Wave, bool) {
 	return Wave{Count: int(count)}, ok && count > 0 && count <= math.MaxInt32
 }
 
-func cleanWave(r *reader, at *place, value any) any {
+func checkWave(r *reader, at *place, value any) any {
 	if _, ok := parseWave(value); !ok {
 		return r.fail(at, "%s is not a wave: write a count of 1 or more, or a percentage up to 100%%, such as 10%%", show(value))
 	}
 	return value
 }
 
+// checkWaves makes sure that each wave reaches more clusters than the one before it.
 func checkWaves(r *reader, at *place, value any) any {
-	if r.broken[at.path] {
+	if r.hasErrors[at.path] {
 		return nil
 	}
 	texts := asTexts(value)
@@ -68,8 +74,11 @@ func checkMaxFailures(r *reader, at *place, value any) any {
 // rolloutOf fills in the default for each field that is omitted or could not be read.
 func rolloutOf(clean map[string]any) Rollout {
 	rollout := Rollout{
-		Waves: []Wave{{Count: 1}, {Percent: 10}}, Soak: 10 * time.Minute,
-		MaxFailures: int(asInteger(clean["maxFailures"])), Paused: clean["paused"] == true,
+		Waves:       []Wave{{Count: 1}, {Percent: 10}},
+		Soak:        10 * time.Minute,
+		MaxFailures: int(asInteger(clean["maxFailures"])),
+		Paused:      asBool(clean["paused"]),
+		Canaries:    asLabels(clean["canaries"]),
 	}
 	if texts := asTexts(clean["waves"]); texts != nil {
 		rollout.Waves = make([]Wave, len(texts))
@@ -77,17 +86,13 @@ func rolloutOf(clean map[string]any) Rollout {
 			rollout.Waves[i], _ = parseWave(text)
 		}
 	}
-	if everyone := (Wave{Percent: 100}); rollout.Waves[len(rollout.Waves)-1] != everyone {
+	// The last wave always reaches every cluster.
+	everyone := Wave{Percent: 100}
+	if rollout.Waves[len(rollout.Waves)-1] != everyone {
 		rollout.Waves = append(rollout.Waves, everyone)
 	}
 	if soak, err := time.ParseDuration(asText(clean["soak"])); err == nil {
 		rollout.Soak = soak
-	}
-	if labels := asMap(clean["canaries"]); labels != nil {
-		rollout.Canaries = map[string]string{}
-		for key, value := range labels {
-			rollout.Canaries[key] = asText(value)
-		}
 	}
 	return rollout
 }

@@ -3,31 +3,20 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 // Sources says where Config Sync may sync from. The zero value allows any source.
 type Sources struct {
-	prefixes []source
-}
-
-// source is a repository's address, whatever the protocol: the host, then the path's segments.
-type source struct {
-	segments []string
-	tagged   bool
+	prefixes []repository
 }
 
 // ParseSources reads ENROLLER_SOURCES: comma-separated prefixes, such as github.com/acme.
 func ParseSources(text string) (Sources, error) {
 	var sources Sources
 	for _, entry := range splitCommas(text) {
-		prefix, err := parseSource(entry)
-		if err == nil && (prefix.tagged || strings.Contains(entry, "*")) {
-			err = errors.New("a prefix takes no tag and no wildcard")
-		}
+		prefix, err := parsePrefix(entry)
 		if err != nil {
 			return Sources{}, fmt.Errorf("ENROLLER_SOURCES: %s: %w; write a host and a path, such as github.com/acme", quote(entry), err)
 		}
@@ -37,6 +26,17 @@ func ParseSources(text string) (Sources, error) {
 		return Sources{}, errors.New("ENROLLER_SOURCES lists no prefix: name one, such as github.com/acme, or unset it to allow any source")
 	}
 	return sources, nil
+}
+
+func parsePrefix(text string) (repository, error) {
+	prefix, err := parseRepository(text)
+	if err != nil {
+		return repository{}, err
+	}
+	if prefix.tagged || strings.Contains(text, "*") {
+		return repository{}, errors.New("a prefix takes no tag and no wildcard")
+	}
+	return prefix, nil
 }
 
 // Allows reports whether a git or OCI address falls under one of the prefixes.
@@ -51,18 +51,17 @@ func (s Sources) String() string {
 	return strings.Join(names, ", ")
 }
 
+// check returns an error if the address is not allowed.
 func (s Sources) check(address string) error {
 	if len(s.prefixes) == 0 {
 		return nil
 	}
-	at, err := parseSource(address)
+	repo, err := parseRepository(address)
 	if err != nil {
 		return fmt.Errorf("%s cannot be checked against ENROLLER_SOURCES, because %w: write the repository's plain address", quote(address), err)
 	}
-	for _, prefix := range s.prefixes {
-		if n := len(prefix.segments); n <= len(at.segments) && slices.Equal(prefix.segments, at.segments[:n]) {
-			return nil
-		}
+	if slices.ContainsFunc(s.prefixes, repo.isUnder) {
+		return nil
 	}
 	return s.outside(address)
 }
@@ -74,13 +73,14 @@ func (s Sources) checkTemplate(address string) error {
 	if first == nil || len(s.prefixes) == 0 {
 		return s.check(address)
 	}
-	fixed := address[:first[0]]
-	at, err := parseSource(fixed[:strings.LastIndex(fixed, "/")+1])
+	// Only the whole segments before the first placeholder are the same for every cluster.
+	before := address[:first[0]]
+	fixed, err := parseRepository(before[:strings.LastIndex(before, "/")+1])
 	if err != nil {
 		return nil // the host itself depends on a placeholder
 	}
 	for _, prefix := range s.prefixes {
-		if n := min(len(prefix.segments), len(at.segments)); slices.Equal(prefix.segments[:n], at.segments[:n]) {
+		if fixed.isUnder(prefix) || prefix.isUnder(fixed) {
 			return nil
 		}
 	}
@@ -89,58 +89,4 @@ func (s Sources) checkTemplate(address string) error {
 
 func (s Sources) outside(address string) error {
 	return fmt.Errorf("%s is outside ENROLLER_SOURCES (%s): use a repository under one of those, or have the prefix added to the deployment", quote(address), s)
-}
-
-var (
-	addressForm  = regexp.MustCompile(`^(?:([a-zA-Z]+)://)?(?:[\w.+@-]+@)?([a-zA-Z0-9][a-zA-Z0-9.-]*)(?::(\d+))?(/.*)?$`)
-	scpForm      = regexp.MustCompile(`^(?:[\w.+-]+@)?([a-zA-Z0-9][a-zA-Z0-9.-]*):/?([^/].*)$`)
-	imageTag     = regexp.MustCompile(`(?::\w[\w.-]*)?(?:@sha\d+:[0-9a-f]+)?$`)
-	segmentForm  = regexp.MustCompile(`^[\pL\pN_ .~+=()*-]+$`)
-	defaultPorts = map[string]string{"https": "443", "http": "80", "ssh": "22", "git": "9418", "oci": "443", "": "443"}
-)
-
-// parseSource refuses whatever two programs might read in different ways.
-func parseSource(address string) (source, error) {
-	var scheme, host, port, path string
-	plain := addressForm.FindStringSubmatch(address)
-	scp := scpForm.FindStringSubmatch(address)
-	beforeColon, _, _ := strings.Cut(address, ":")
-	switch {
-	case scp != nil && !strings.Contains(address, "://") && (plain == nil || strings.Contains(beforeColon, "@")):
-		scheme, host, path = "ssh", scp[1], scp[2]
-	case plain != nil:
-		scheme, host, port, path = strings.ToLower(plain[1]), plain[2], plain[3], plain[4]
-	default:
-		return source{}, errors.New("it is not a git or OCI address")
-	}
-	usual, known := defaultPorts[scheme]
-	if !known {
-		return source{}, fmt.Errorf("%s:// is not a git or OCI protocol", scheme)
-	}
-	if host = strings.ToLower(host); port != "" && port != usual {
-		host += ":" + port
-	}
-	at := source{segments: []string{host}}
-	if scheme == "" || scheme == "oci" {
-		bare := imageTag.ReplaceAllString(path, "")
-		at.tagged, path = bare != path, bare
-	}
-	if path = strings.TrimSuffix(strings.Trim(path, "/"), ".git"); path == "" {
-		return at, nil
-	}
-	segments, err := pathSegments(path)
-	at.segments = append(at.segments, segments...)
-	return at, err
-}
-
-func pathSegments(path string) ([]string, error) {
-	var segments []string
-	for escaped := range strings.SplitSeq(path, "/") {
-		segment, err := url.PathUnescape(escaped)
-		if err != nil || !segmentForm.MatchString(segment) || strings.Trim(segment, ". ") == "" || strings.Contains(escaped, " ") {
-			return nil, errors.New(`its path has "..", an empty segment or an unusual character`)
-		}
-		segments = append(segments, segment)
-	}
-	return segments, nil
 }

@@ -1,23 +1,29 @@
 package policy
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
 )
 
-// homes gives the paths at which each folded field name belongs.
-var homes = sync.OnceValue(func() map[string][]string {
+// pathsByName gives, for each folded field name, the paths at which a policy may have such a field.
+var pathsByName = sync.OnceValue(func() map[string][]string {
 	paths := map[string][]string{}
 	documentSchema().walk("", func(path string, n *node) {
-		if path == "after" || n.Deprecated || strings.Contains(path+".", ".policyController.") {
-			return // nothing should be steered to these
+		// Nobody is advised to use what is deprecated, or told that a misplaced feature belongs under after.
+		inOldBlock := strings.Contains(path+".", ".policyController.")
+		if n.Deprecated || inOldBlock || path == "after" {
+			return
 		}
 		for spelling, name := range n.spellings {
-			if field := n.Fields[name]; field != nil && !field.OutputOnly && name != "policyController" {
+			field := n.Fields[name]
+			if field != nil && !field.OutputOnly && name != "policyController" {
 				paths[spelling] = append(paths[spelling], joinPath(path, name))
 			}
 		}
@@ -25,94 +31,131 @@ var homes = sync.OnceValue(func() map[string][]string {
 	return paths
 })
 
-// switches says what to write instead of enabled, a name that many unrelated blocks have.
-var switches = map[string]string{
-	"":                          "set mode to enforce, dryRun or off",
-	"fleet":                     "remove it, since a cluster that matches is always registered",
-	"features.configmanagement": "move it to features.configmanagement.configSync.enabled",
-	"features.identityservice":  "remove it, and give authMethods, or write {} for the fleet default",
-	"features.servicemesh":      "set management to automatic or manual",
-	"features.policycontroller": "set policyControllerHubConfig.installSpec to enabled or not_installed",
-
-	"features.policycontroller.policyControllerHubConfig": "set installSpec to enabled or not_installed",
+// insteadOfEnabled says what to write in place of enabled in the block at path, or returns "".
+// So many unrelated blocks have a field of that name that listing them would not help.
+func insteadOfEnabled(path string) string {
+	switch path {
+	case "":
+		return "set mode to enforce, dryRun or off"
+	case "fleet":
+		return "remove it, since a cluster that matches is always registered"
+	}
+	for _, def := range feature.All {
+		block := featurePath(def.Name)
+		if feature.Path(path).Within(block) {
+			inSpec := strings.TrimPrefix(path[len(block):], ".")
+			return def.InsteadOfEnabled[feature.Path(inSpec)]
+		}
+	}
+	return ""
 }
 
-// unknownField says what the author probably meant by a key that block n lacks.
+// unknownField reports a key that block n lacks.
 func (r *reader) unknownField(n *node, at *place, e entry) {
 	field := at.field(trim(e.key), e.typed)
 	if len(r.report.Errors) == maxIssues {
-		r.fail(field, "unknown field")
+		r.fail(field, "unknown field") // it is only counted, so the search for advice would be wasted
 		return
 	}
-	near, elsewhere := nearest(e.key, n.spellings), closestHomes(at.path, e.key)
+	r.fail(field, "%s", adviseOnUnknownField(n, at.path, e))
+}
+
+// adviseOnUnknownField says what the author probably meant by a key that the block at path lacks.
+func adviseOnUnknownField(block *node, path string, e entry) string {
+	key := foldName(e.key)
+	if strings.HasPrefix(key, "node") && mentions(e.value, "containerdconfig", 0) {
+		return fmt.Sprintf("containerdConfig would have no effect under %s: move it to cluster.containerdConfig", quote(e.key))
+	}
+	isSwitch := key == "enabled" || key == "enable" || key == "disabled"
+	if advice := insteadOfEnabled(path); isSwitch && advice != "" {
+		return "there is no such switch here: " + advice
+	}
+	near := nearest(e.key, block.spellings)
+	elsewhere := rightPlaces(path, e.key)
 	head, _, dotted := strings.Cut(e.key, ".")
 	switch {
-	case strings.HasPrefix(fold(e.key), "node") && mentions(e.value, "containerdconfig", 0):
-		r.fail(field, "containerdConfig would have no effect under %s: move it to cluster.containerdConfig", quote(e.key))
-	case switches[at.path] != "" && slices.Contains([]string{"enabled", "enable", "disabled"}, fold(e.key)):
-		r.fail(field, "there is no such switch here: %s", switches[at.path])
 	case near != "" && elsewhere != "":
-		r.fail(field, "unknown field here: did you mean %s? Otherwise move it to %s", near, elsewhere)
+		return fmt.Sprintf("unknown field here: did you mean %s? Otherwise move it to %s", near, elsewhere)
 	case elsewhere != "":
-		r.fail(field, "this field is in the wrong place: move it to %s", elsewhere)
-	case dotted && n.spellings[fold(head)] != "":
-		r.fail(field, "a field's name cannot be a path: make %s a map, and put the rest inside it", n.spellings[fold(head)])
+		return "this field is in the wrong place: move it to " + elsewhere
+	case dotted && block.nameFor(head) != "":
+		return fmt.Sprintf("a field's name cannot be a path: make %s a map, and put the rest inside it", block.nameFor(head))
 	case near != "":
-		r.fail(field, "unknown field: did you mean %s?", near)
-	default:
-		settable := slices.DeleteFunc(n.names(), func(name string) bool { return n.Fields[name].OutputOnly || n.Fields[name].Deprecated })
-		r.fail(field, "unknown field: remove it, or use %s", either(settable))
+		return fmt.Sprintf("unknown field: did you mean %s?", near)
 	}
+	settable := slices.DeleteFunc(block.names(), func(name string) bool {
+		return block.Fields[name].OutputOnly || block.Fields[name].Deprecated
+	})
+	return "unknown field: remove it, or use " + joinWithOr(settable)
 }
 
-// closestHomes lists where key belongs, keeping the places that share the most with path.
-func closestHomes(path, key string) string {
-	var best []string
-	most, here := 0, strings.Split(path, ".")
-	for _, home := range homes()[fold(key)] {
-		shared, there := 0, strings.Split(home, ".")
-		for shared < min(len(here), len(there)) && here[shared] == there[shared] {
-			shared++
+// rightPlaces lists up to three paths at which a field called key belongs. It keeps those that are closest
+// to the block in which it was typed, and puts the shortest first.
+func rightPlaces(typedIn, key string) string {
+	var closest []string
+	mostShared := 0
+	for _, path := range pathsByName()[foldName(key)] {
+		shared := sharedKeys(typedIn, path)
+		if shared > mostShared {
+			mostShared = shared
+			closest = nil
 		}
-		if shared > most {
-			most, best = shared, nil
-		}
-		if shared == most {
-			best = append(best, home)
+		if shared == mostShared {
+			closest = append(closest, path)
 		}
 	}
-	slices.SortStableFunc(best, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
-	return either(best[:min(len(best), 3)])
+	slices.SortStableFunc(closest, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
+	return joinWithOr(closest[:min(len(closest), 3)])
 }
 
+// sharedKeys counts the keys with which two paths both begin.
+func sharedKeys(a, b string) int {
+	keysA, keysB := strings.Split(a, "."), strings.Split(b, ".")
+	shared := 0
+	for shared < min(len(keysA), len(keysB)) && keysA[shared] == keysB[shared] {
+		shared++
+	}
+	return shared
+}
+
+// mentions reports whether a folded name appears anywhere in value, as a key or inside text.
 func mentions(value any, folded string, depth int) bool {
 	if depth > maxDepth {
 		return false
 	}
 	for key, child := range asMap(value) {
-		if fold(key) == folded || mentions(child, folded, depth+1) {
+		if foldName(key) == folded || mentions(child, folded, depth+1) {
 			return true
 		}
 	}
-	return strings.Contains(fold(asText(value)), folded) ||
+	return strings.Contains(foldName(asText(value)), folded) ||
 		slices.ContainsFunc(asList(value), func(item any) bool { return mentions(item, folded, depth+1) })
 }
 
 // nearest returns the name whose folded spelling is closest to typed, or "" if none is close.
 func nearest(typed string, spellings map[string]string) string {
-	typed = fold(typed)
+	typed = foldName(typed)
 	if typed == "" || len(typed) > 100 {
 		return ""
 	}
-	best, least := "", max(2, len(typed)/3)+1
+	// Up to a third of the letters may be wrong, or two in a short name, but never all of them.
+	allowed := min(max(2, len(typed)/3), len(typed)-1)
+	best, bestDistance := "", allowed+1
 	for _, spelling := range slices.Sorted(maps.Keys(spellings)) {
-		distance := levenshtein.ComputeDistance(typed, spelling)
-		if min(len(typed), len(spelling)) >= 4 && (strings.Contains(spelling, typed) || strings.Contains(typed, spelling)) {
-			distance = min(distance, 2)
-		}
-		if distance < least && distance < len(typed) {
-			best, least = spellings[spelling], distance
+		if distance := nameDistance(typed, spelling); distance < bestDistance {
+			best, bestDistance = spellings[spelling], distance
 		}
 	}
 	return best
+}
+
+// nameDistance counts the edits between two names. A name that holds the other, as syncrepo holds repo,
+// counts as close.
+func nameDistance(a, b string) int {
+	distance := levenshtein.ComputeDistance(a, b)
+	oneHoldsOther := strings.Contains(a, b) || strings.Contains(b, a)
+	if oneHoldsOther && min(len(a), len(b)) >= 4 {
+		return min(distance, 2)
+	}
+	return distance
 }

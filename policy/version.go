@@ -34,3 +34,18 @@ func (v Version) AtLeast(floor Version) bool { return slices.Compare(v.parts[:],
 
 // String spells the version as GKE does.
 func (v Version) String() string { return v.text }
+
+func refuseNumericVersion(r *reader, at *place, value any) any {
+	if _, isNumber := numberText(value); isNumber {
+		return r.fail(at, `a version typed as a number is ambiguous, since 1.30 arrives as 1.3: make it a string, such as "1.30"`)
+	}
+	return value
+}
+
+func cleanMasterVersion(r *reader, at *place, value any) any {
+	version, err := ParseVersion(asText(value))
+	if err != nil {
+		return r.fail(at, "%v", err)
+	}
+	return version.String()
+}

@@ -181,18 +181,12 @@ func (o *fieldOrigin) refine(status enroll.FeatureStatus, wrote map[string]strin
 	}
 }
 
-func settingOrigins(d policy.Desired) (fields []fieldOrigin) {
-	values := map[feature.Path]any{
-		"fleet.project": d.Fleet.Project, "fleet.location": d.Fleet.Location, "fleet.membershipId": d.Fleet.MembershipID,
-		"fleet.workloadIdentity": *cmp.Or(d.Fleet.WorkloadIdentity, new(bool)), "fleet.enableFeatures": d.Fleet.EnableFeatures, "fleet.scopes": d.Fleet.Scopes,
-		"cluster.minMasterVersion": d.Cluster.MinMasterVersion, "cluster.allowNodeRecreation": d.Cluster.AllowNodeRecreation,
-		"onConflict": map[bool]string{true: "overwrite", false: "report"}[d.Overwrite], "followDefaults": d.FollowDefaults,
-	}
-	fields = []fieldOrigin{}
-	for _, path := range slices.Sorted(maps.Keys(values)) {
-		if id := d.Sources[path]; id != "" {
-			fields = append(fields, fieldOrigin{Field: path.String(), Value: fmt.Sprint(values[path]), From: "policy " + id})
-		}
+// settingOrigins lists the fields that policies set, apart from those of features and containerdConfig.
+func settingOrigins(d policy.Desired) []fieldOrigin {
+	settings := d.Settings()
+	fields := []fieldOrigin{}
+	for _, path := range slices.Sorted(maps.Keys(settings)) {
+		fields = append(fields, fieldOrigin{Field: path.String(), Value: settings[path], From: "policy " + d.Sources[path]})
 	}
 	return fields
 }

@@ -1,11 +1,10 @@
 // Package policyfile reads and writes policies as files, one to a file and named after it.
-// It may import policy.
+// It may import policy and internal/yamljson.
 package policyfile
 
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,11 +12,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -28,10 +25,7 @@ import (
 // largestFile leaves room for comments and UTF-16 around a policy at its limit.
 const largestFile = 16 * policy.MaxPolicyBytes
 
-var (
-	extensions = []string{".yaml", ".yml", ".json"}
-	lineNumber = regexp.MustCompile(`^(?:unmarshal errors: )?line (\d+): `)
-)
+var extensions = []string{".yaml", ".yml", ".json"}
 
 // File is one policy file. Policy is nil if it could not be read at all.
 type File struct {
@@ -76,7 +70,8 @@ func Find(paths []string) (files []string, err error) {
 			continue
 		}
 		err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-			switch hidden := path != "." && strings.HasPrefix(entry.Name(), "."); {
+			hidden := path != "." && strings.HasPrefix(entry.Name(), ".")
+			switch {
 			case err != nil:
 				return err
 			case hidden && entry.IsDir():
@@ -100,13 +95,16 @@ func Load(paths []string, sources policy.Sources) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, first := make([]File, len(found)), map[string]string{}
+	files := make([]File, len(found))
+	firstPath := map[string]string{}
 	for i, path := range found {
 		f := read(path, sources)
-		if other, twice := first[f.ID]; twice {
+		if other, twice := firstPath[f.ID]; twice {
 			f.fail(1, "policy %s is also in %s: rename one of the files", f.ID, other)
+		} else {
+			firstPath[f.ID] = path
 		}
-		files[i], first[f.ID] = f, cmp.Or(first[f.ID], path)
+		files[i] = f
 	}
 	return files, nil
 }
@@ -117,7 +115,8 @@ func (f *File) fail(line int, format string, args ...any) {
 
 func read(path string, sources policy.Sources) File {
 	f := File{Path: path, ID: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
-	if f.ID == "" || f.ID == "." || strings.HasPrefix(f.ID, "__") && strings.HasSuffix(f.ID, "__") {
+	reservedByFirestore := strings.HasPrefix(f.ID, "__") && strings.HasSuffix(f.ID, "__")
+	if f.ID == "" || f.ID == "." || reservedByFirestore {
 		f.fail(1, "%q cannot be a policy's id: rename the file", f.ID)
 	}
 	text, err := readText(path)
@@ -129,18 +128,7 @@ func read(path string, sources policy.Sources) File {
 	doc, isMap := value.(map[string]any)
 	switch {
 	case err != nil:
-		// Decode puts JSON on one line. Spelled as YAML, it fails on the line as typed.
-		if _, located := policy.Decode(asYAML(text)); located != nil {
-			err = located
-		}
-		line, cause := 1, err.Error()
-		if m := lineNumber.FindStringSubmatch(cause); m != nil {
-			line, _ = strconv.Atoi(m[1])
-			cause = cause[len(m[0]):]
-		}
-		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(any))); ok && strings.EqualFold(filepath.Ext(path), ".json") {
-			line = 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n") // Offset is past the wrong byte
-		}
+		line, cause := locateError(path, text, err)
 		f.fail(line, "not one YAML or JSON document: %s", cause)
 		f.notePasting(text)
 	case !isMap:
@@ -156,9 +144,9 @@ var pastingFaults = []struct {
 	pattern *regexp.Regexp
 	advice  string
 }{
-	{regexp.MustCompile("(?m)^```"), "this line is a Markdown code fence: delete the fences"},
-	{regexp.MustCompile(`(?m)^ *(?:[\w-]+:)?\x{a0}`), "this line has a no-break space: retype it as a plain space"},
-	{regexp.MustCompile(`(?m)^ *\t[\t ]*[\w-]+[: ]`), "this line is indented with a tab: use spaces"},
+	{pattern: regexp.MustCompile("(?m)^```"), advice: "this line is a Markdown code fence: delete the fences"},
+	{pattern: regexp.MustCompile(`(?m)^ *(?:[\w-]+:)?\x{a0}`), advice: "this line has a no-break space: retype it as a plain space"},
+	{pattern: regexp.MustCompile(`(?m)^ *\t[\t ]*[\w-]+[: ]`), advice: "this line is indented with a tab: use spaces"},
 }
 
 func (f *File) notePasting(text string) {
@@ -200,52 +188,14 @@ func readText(path string) (string, error) {
 func (f *File) parse(doc map[string]any, text string, sources policy.Sources) {
 	var report policy.Report
 	f.Policy, report = policy.Parse(f.ID, doc, sources)
-	var root yaml.Node
-	_ = yaml.Unmarshal([]byte(asYAML(text)), &root) // without it, issues are on line 1
-	for severity, issues := range map[string][]policy.Issue{"error": report.Errors, "warning": report.Warnings} {
+	root := treeOf(text)
+	add := func(severity string, issues []policy.Issue) {
 		for _, issue := range issues {
-			f.Issues = append(f.Issues, Issue{f.Path, lineOf(&root, issue.Typed), severity, issue.Field, issue.Message})
+			line := lineOf(root, issue.Typed)
+			f.Issues = append(f.Issues, Issue{File: f.Path, Line: line, Severity: severity, Field: issue.Field, Message: issue.Message})
 		}
 	}
+	add("error", report.Errors)
+	add("warning", report.Warnings)
 	slices.SortStableFunc(f.Issues, func(a, b Issue) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Severity, b.Severity)) })
-}
-
-// asYAML respells JSON, line for line, without the tabs and escapes that YAML refuses.
-// It is only for finding lines, since values change. The comment keeps it from being JSON.
-func asYAML(text string) string {
-	if !json.Valid([]byte(text)) {
-		return text
-	}
-	return strings.NewReplacer("\t", " ", `\\`, `\\`, `\/`, "/", `\ud`, "ud", `\uD`, "uD").Replace(text) + " #"
-}
-
-// lineOf follows keys as far as the file has them.
-func lineOf(node *yaml.Node, keys []string) int {
-	if node.Kind == yaml.DocumentNode {
-		node = node.Content[0]
-	}
-	line := max(node.Line, 1)
-	for _, key := range keys {
-		if node.Alias != nil {
-			node = node.Alias
-		}
-		index, err := strconv.Atoi(key)
-		if node.Kind == yaml.SequenceNode && err != nil && len(node.Content) == 1 {
-			node = node.Content[0]
-		}
-		var next *yaml.Node
-		if node.Kind == yaml.SequenceNode && err == nil && index >= 0 && index < len(node.Content) {
-			next, line = node.Content[index], node.Content[index].Line
-		}
-		for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-			if node.Content[i].Value == key {
-				next, line = node.Content[i+1], node.Content[i].Line
-			}
-		}
-		if next == nil {
-			break
-		}
-		node = next
-	}
-	return line
 }

@@ -5,30 +5,21 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
-)
 
-// fieldOrder is the order in which people read a policy. Other fields follow by name.
-var fieldOrder = []string{"description", "mode", "priority", "match", "fleet", "features", "after", "cluster", "onConflict", "followDefaults", "rollout"}
+	"github.com/fleet-enroller/enroller/policy"
+)
 
 // YAML returns a policy document as a file's text.
 func YAML(doc map[string]any) ([]byte, error) {
-	keys := slices.DeleteFunc(slices.Clone(fieldOrder), func(key string) bool { _, set := doc[key]; return !set })
-	for _, key := range slices.Sorted(maps.Keys(doc)) {
-		if !slices.Contains(fieldOrder, key) {
-			keys = append(keys, key)
-		}
-	}
 	root := yaml.Node{Kind: yaml.MappingNode}
-	for _, key := range keys {
+	for _, key := range keysInOrder(doc) {
 		var pair yaml.Node
 		if err := pair.Encode(map[string]any{key: doc[key]}); err != nil {
 			return nil, err
@@ -44,6 +35,22 @@ func YAML(doc map[string]any) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
+// keysInOrder returns a document's keys in the order in which people read a policy. Unknown ones follow by name.
+func keysInOrder(doc map[string]any) []string {
+	var keys []string
+	for _, key := range policy.FieldOrder() {
+		if _, isSet := doc[key]; isSet {
+			keys = append(keys, key)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(doc)) {
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
 var safeName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ .+@=,()-]{0,199}$`)
 
 // PathFor returns where a new file for a policy goes.
@@ -57,7 +64,7 @@ func PathFor(dir, id string) (string, error) {
 // Write stores a policy, as JSON if the path says so. A file that is there is kept beside it, and its new name returned.
 func Write(path string, doc map[string]any) (kept string, err error) {
 	text, err := YAML(doc)
-	if strings.EqualFold(filepath.Ext(path), ".json") {
+	if isJSONFile(path) {
 		text, err = json.MarshalIndent(doc, "", "  ")
 		text = append(text, '\n')
 	}
@@ -79,40 +86,4 @@ func Write(path string, doc map[string]any) (kept string, err error) {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// seenFile holds, for the policies in a folder, the digest of each as it was last pulled.
-const seenFile = ".enroller-pulled.json"
-
-// Pulled returns the digest that the policy in a file had when it was last pulled, or "".
-func Pulled(path, id string) (string, error) {
-	seen, err := readSeen(filepath.Dir(path))
-	return seen[id], err
-}
-
-// NotePulled records that the policy in a file has been pulled.
-func NotePulled(path, id, digest string) error {
-	seen, err := readSeen(filepath.Dir(path))
-	if err != nil || seen[id] == digest {
-		return err
-	}
-	seen[id] = digest
-	text, _ := json.MarshalIndent(seen, "", "  ") // a map of strings always encodes
-	return os.WriteFile(filepath.Join(filepath.Dir(path), seenFile), append(text, '\n'), 0o666)
-}
-
-func readSeen(dir string) (map[string]string, error) {
-	path := filepath.Join(dir, seenFile)
-	var seen map[string]string
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &seen)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s cannot be read: delete it and pull again: %w", path, err)
-	}
-	if seen == nil {
-		seen = map[string]string{}
-	}
-	return seen, nil
 }

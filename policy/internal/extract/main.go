@@ -63,26 +63,33 @@ func main() {
 }
 
 func extract() ([]byte, error) {
-	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
+	output, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api").Output()
 	if err != nil {
 		return nil, fmt.Errorf("find google.golang.org/api: %w", err)
 	}
-	hub, err := load(filepath.Join(strings.TrimSpace(string(dir)), "gkehub/v2/gkehub-api.json"))
+	dir := strings.TrimSpace(string(output))
+	hub, err := load(filepath.Join(dir, "gkehub/v2/gkehub-api.json"))
 	if err != nil {
 		return nil, err
 	}
-	gke, err := load(filepath.Join(strings.TrimSpace(string(dir)), "container/v1/container-api.json"))
+	gke, err := load(filepath.Join(dir, "container/v1/container-api.json"))
 	if err != nil {
 		return nil, err
 	}
 	nodes := map[string]*node{}
 	for _, d := range feature.All {
 		name := string(d.Name)
-		if nodes[name], err = hub.convert(name, hub["FeatureSpec"].Properties[name]); err != nil {
+		spec, known := hub["FeatureSpec"].Properties[name]
+		if !known {
+			return nil, fmt.Errorf("the Hub API's v2 FeatureSpec has no %s: correct the name in feature.All, or upgrade google.golang.org/api", name)
+		}
+		nodes[name], err = hub.convert(name, spec)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if nodes["containerdConfig"], err = gke.convert("containerdConfig", gke["ContainerdConfig"]); err != nil {
+	nodes["containerdConfig"], err = gke.convert("containerdConfig", gke["ContainerdConfig"])
+	if err != nil {
 		return nil, err
 	}
 	out, err := json.MarshalIndent(nodes, "", " ")
@@ -101,6 +108,7 @@ func load(path string) (schemas, error) {
 	return doc.Schemas, nil
 }
 
+// convert turns the property called name, and all that it refers to, into a node.
 func (s schemas) convert(name string, p property) (*node, error) {
 	n := &node{
 		Description: p.Description, Deprecated: p.Deprecated,
@@ -121,7 +129,8 @@ func (s schemas) convert(name string, p property) (*node, error) {
 	case p.Type == "object":
 		n.Kind, n.Fields = "block", map[string]*node{}
 		for key, child := range p.Properties {
-			if n.Fields[key], err = s.convert(key, child); err != nil {
+			n.Fields[key], err = s.convert(key, child)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -129,17 +138,26 @@ func (s schemas) convert(name string, p property) (*node, error) {
 		n.Kind, n.Enum = "enum", p.Enum
 	case enumsInProse[name]:
 		n.Kind = "enum"
-		sentence, _, _ := strings.Cut(p.Description[max(0, strings.Index(p.Description, "`")):], ". ")
-		for _, found := range backquoted.FindAllStringSubmatch(sentence, -1) {
-			n.Enum = append(n.Enum, found[1])
-		}
+		n.Enum = valuesInProse(p.Description)
 		if len(n.Enum) < 2 {
 			err = fmt.Errorf("%s: its description no longer lists its values", name)
 		}
 	default:
-		if n.Kind = scalarKinds[p.Type+"/"+p.Format]; n.Kind == "" {
+		n.Kind = scalarKinds[p.Type+"/"+p.Format]
+		if n.Kind == "" {
 			err = fmt.Errorf("%s: package policy has no reader for type %q, format %q", name, p.Type, p.Format)
 		}
 	}
 	return n, err
+}
+
+// valuesInProse returns the words in backquotes, from the first of them to the end of its sentence.
+func valuesInProse(description string) []string {
+	start := max(0, strings.Index(description, "`"))
+	sentence, _, _ := strings.Cut(description[start:], ". ")
+	var values []string
+	for _, found := range backquoted.FindAllStringSubmatch(sentence, -1) {
+		values = append(values, found[1])
+	}
+	return values
 }

@@ -1,0 +1,94 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// This file holds the rules for settings of equal priority, where no policy wins over another.
+
+// withoutContestedDefaults takes out each feature for which one policy wants the fleet default and
+// another sets fields. It returns a flaw for each.
+func withoutContestedDefaults(settings []policySetting) ([]policySetting, []Flaw) {
+	var flaws []Flaw
+	for _, def := range feature.All {
+		path := featurePath(def.Name)
+		ofFeature := func(s policySetting) bool { return s.featurePath == path }
+		wantDefault := settingsWhere(settings, func(s policySetting) bool { return ofFeature(s) && s.wantsFleetDefault() })
+		setFields := settingsWhere(settings, func(s policySetting) bool { return ofFeature(s) && !s.wantsFleetDefault() })
+		if len(wantDefault) == 0 || len(setFields) == 0 {
+			continue
+		}
+		cause := fmt.Sprintf("%s wants the fleet default for %s, and %s sets its fields", wantDefault[0].policyID, path, setFields[0].policyID)
+		flaws = append(flaws, conflict(path, slices.Concat(wantDefault, setFields), cause))
+		settings = slices.DeleteFunc(settings, ofFeature)
+	}
+	return settings, flaws
+}
+
+// withoutContestedAlternatives takes out both of two alternatives, such as git and oci, when both are set.
+// It returns a flaw for each such pair.
+func withoutContestedAlternatives(settings []policySetting) ([]policySetting, []Flaw) {
+	var excluded []feature.Path
+	for _, s := range settings {
+		excluded = append(excluded, s.alternatives...)
+	}
+	var flaws []Flaw
+	for _, path := range sortedSet(excluded) {
+		setsIt := func(s policySetting) bool { return s.path.Within(path) }
+		excludesIt := func(s policySetting) bool { return slices.Contains(s.alternatives, path) }
+		one, other := settingsWhere(settings, setsIt), settingsWhere(settings, excludesIt)
+		if len(one) == 0 || len(other) == 0 {
+			continue
+		}
+		cause := fmt.Sprintf("%s sets %s, and %s sets its alternative, %s", one[0].policyID, path, other[0].policyID, one[0].alternatives[0])
+		flaws = append(flaws, conflict(path, slices.Concat(one, other), cause))
+		settings = slices.DeleteFunc(settings, setsIt)
+		settings = slices.DeleteFunc(settings, excludesIt)
+	}
+	return settings, flaws
+}
+
+// agreedValue returns the value that all the settings of one field give for a cluster, or else a flaw.
+func agreedValue(settings []policySetting, subject *Subject, sources Sources) (any, *Flaw) {
+	first := settings[0]
+	path := first.path
+	var values []any
+	for _, s := range settings {
+		value, err := s.valueFor(subject)
+		if err != nil {
+			message := fmt.Sprintf("%s in policy %s %v", path, s.policyID, err)
+			return nil, &Flaw{Kind: MissingLabel, Field: path, Policies: []string{s.policyID}, Message: message}
+		}
+		values = append(values, value)
+	}
+	for i := 1; i < len(values); i++ {
+		if !sameValue(values[0], values[i]) {
+			cause := fmt.Sprintf("%s and %s disagree on %s", first.policyID, settings[i].policyID, path)
+			return nil, new(conflict(path, settings, cause))
+		}
+	}
+	if isSyncRepo(path) {
+		if err := sources.check(asText(values[0])); err != nil {
+			message := fmt.Sprintf("%s in policy %s: %v", path, first.policyID, err)
+			return nil, &Flaw{Kind: SourceNotAllowed, Field: path, Policies: []string{first.policyID}, Message: message}
+		}
+	}
+	return values[0], nil
+}
+
+func isSyncRepo(path feature.Path) bool {
+	return path.Within("features.configmanagement.configSync") && strings.HasSuffix(string(path), ".syncRepo")
+}
+
+func conflict(path feature.Path, involved []policySetting, cause string) Flaw {
+	return Flaw{
+		Kind:     Conflict,
+		Field:    path,
+		Policies: policyIDs(involved),
+		Message:  cause + ", at the same priority: make them agree, or give one a higher priority",
+	}
+}

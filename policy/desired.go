@@ -1,0 +1,90 @@
+package policy
+
+import (
+	"fmt"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// Desired is what a set of policies wants for one subject, with placeholders filled in.
+type Desired struct {
+	// Policies holds the ids of the layered policies, highest priority first.
+	Policies []string
+	Fleet    Fleet
+	// Features has an entry for each feature that a policy names. An empty spec means the fleet default.
+	Features       map[feature.Name]feature.Spec
+	Cluster        Cluster
+	Overwrite      bool // onConflict: overwrite
+	FollowDefaults bool
+	// After gives, for a feature, the features that must be healthy before it is written. It has no cycle.
+	After map[feature.Name][]feature.Name
+	// Sources gives the policy that set each field, by the field's path from the top of the policy:
+	// "fleet.project", "features.servicemesh.management", or "features.servicemesh" for a {}.
+	Sources map[feature.Path]string
+	// Flaws lists the fields that could not be settled. They are left out of the values above.
+	Flaws []Flaw
+}
+
+// Fleet is the layered fleet block.
+type Fleet struct {
+	Project          string // an id, a number, OwnFleet, or "" when no policy chose
+	Location         string
+	MembershipID     string // not yet made valid
+	WorkloadIdentity *bool
+	EnableFeatures   bool
+	Scopes           []string
+}
+
+// Cluster is the layered cluster block.
+type Cluster struct {
+	MinMasterVersion    string
+	ContainerdConfig    feature.Spec
+	AllowNodeRecreation bool
+}
+
+// FlawKind says why a field could not be settled.
+type FlawKind string
+
+// The kinds of flaw.
+const (
+	Conflict         FlawKind = "PolicyConflict"      // policies of equal priority disagree
+	MissingLabel     FlawKind = "PlaceholderUnfilled" // a placeholder has no usable value for this subject
+	SourceNotAllowed FlawKind = "SourceNotAllowed"    // a filled-in source is outside ENROLLER_SOURCES
+)
+
+// Flaw is a field that could not be settled for one subject.
+type Flaw struct {
+	Kind     FlawKind
+	Field    feature.Path // from the top of the policy
+	Policies []string
+	Message  string
+}
+
+// FlawsUnder returns the flaws that touch path: those at or under it, and those of a block that holds it.
+func (d Desired) FlawsUnder(path feature.Path) []Flaw {
+	var flaws []Flaw
+	for _, flaw := range d.Flaws {
+		if path == "" || flaw.Field.Within(path) || path.Within(flaw.Field) {
+			flaws = append(flaws, flaw)
+		}
+	}
+	return flaws
+}
+
+// Settings spells, for people, the value of each field that a policy set, by its path in Sources.
+// It leaves out features and cluster.containerdConfig, which are Google's specs.
+func (d Desired) Settings() map[feature.Path]string {
+	values := feature.Spec{}
+	for _, field := range layeredFields {
+		if field.get != nil {
+			values.Set(field.path, field.get(d))
+		}
+	}
+	settings := map[feature.Path]string{}
+	for path, value := range values.Leaves() {
+		if d.Sources[path] != "" {
+			settings[path] = fmt.Sprint(value)
+		}
+	}
+	return settings
+}
