@@ -19,9 +19,11 @@ var mayImport = map[string]string{
 	"cmd/function": ".",
 	"cmd/enroller": "internal/cli",
 
-	"internal/feature":           "",
+	"internal/credential":        "",
+	"internal/yamljson":          "",
+	"internal/feature":           "internal/credential",
 	"internal/location":          "",
-	"policy":                     "internal/feature internal/location",
+	"policy":                     "internal/feature internal/location internal/credential internal/yamljson",
 	"policy/internal/extract":    "internal/feature",
 	"policy/internal/schemafile": "internal/feature policy",
 	"enroll":                     "internal/feature internal/location policy",
@@ -39,10 +41,10 @@ var mayImport = map[string]string{
 	"internal/sandbox/googleapis": "",
 	"internal/sandbox/loopgrpc":   "",
 	"internal/sandbox/push":       "internal/sandbox/...",
-	"internal/scenario":           "internal/sandbox/... internal/app",
+	"internal/scenario":           "internal/sandbox/... internal/app internal/yamljson",
 
 	"internal/doctor":     "deploy internal/feature policy enroll internal/app internal/gcp internal/store internal/sweep",
-	"internal/policyfile": "internal/feature policy",
+	"internal/policyfile": "internal/feature policy internal/yamljson",
 	"internal/report":     "internal/feature enroll internal/store",
 	"internal/smoke":      "internal/feature enroll",
 
@@ -59,7 +61,7 @@ var mayImport = map[string]string{
 var (
 	standardLibraryOnly = []string{"internal/sandbox/clock", "internal/sandbox/googleapis"}
 	// withoutIO are the packages that reach the world only through interfaces.
-	withoutIO = []string{"internal/feature", "internal/location", "policy", "enroll"}
+	withoutIO = []string{"internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
 	ioImports = "os/... net net/http/... cloud.google.com/... google.golang.org/api/... google.golang.org/grpc/..."
 )
 
