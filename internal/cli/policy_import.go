@@ -100,32 +100,53 @@ func (im *importer) document(ctx context.Context) (map[string]any, error) {
 	if !strings.HasPrefix(location, member.Name.Location) {
 		fleet["location"] = member.Name.Location
 	}
+	features, err := im.features(ctx, member)
+	if err != nil {
+		return nil, err
+	}
+	// A feature that needs fleet Workload Identity brings it along, so the policy need not say so.
+	implied := slices.ContainsFunc(feature.All, func(def *feature.Definition) bool {
+		return def.NeedsWorkloadIdentity && features[string(def.Name)] != nil
+	})
+	if member.Issuer != "" && !implied && !im.target.IsMember() {
+		fleet["workloadIdentity"] = true
+	}
+	doc["fleet"] = fleet
+	if len(features) > 0 {
+		doc["features"] = features
+	}
+	return doc, im.outrank(ctx, doc)
+}
+
+// features returns the features block that keeps a member's specs as they are.
+func (im *importer) features(ctx context.Context, member *enroll.Membership) (map[string]any, error) {
 	enabled, err := im.Cloud.FleetFeatures(ctx, member.Name.Fleet, true)
 	if err != nil {
 		return nil, err
 	}
+	lacksIdentity := member.Issuer == "" && !im.target.IsMember()
 	features := map[string]any{}
 	for _, def := range feature.All {
-		if _, on := enabled[def.Name]; !on {
+		inFleet, isEnabled := enabled[def.Name]
+		if !isEnabled {
 			continue
 		}
 		live, err := im.Cloud.MemberFeatureV1(ctx, member.Name, def.Name)
 		if err != nil {
 			return nil, err
 		}
-		if def.NeedsWorkloadIdentity && len(live.Spec) > 0 && member.Issuer == "" && !im.target.IsMember() {
+		if def.NeedsWorkloadIdentity && len(live.Spec) > 0 && lacksIdentity {
 			im.notes = append(im.notes, fmt.Sprintf("%s is left out: it needs fleet Workload Identity, which this membership lacks.", def.Name))
-		} else if spec := im.own(def, live.Spec, enabled[def.Name].Default); len(spec) > 0 || len(live.Spec) > 0 && len(enabled[def.Name].Default) > 0 {
+			continue
+		}
+		// With no fields of its own the spec is {}, which asks for the fleet default.
+		spec := im.own(def, live.Spec, inFleet.Default)
+		usesDefault := len(live.Spec) > 0 && len(inFleet.Default) > 0
+		if len(spec) > 0 || usesDefault {
 			features[string(def.Name)] = map[string]any(spec)
 		}
 	}
-	if _, mesh := features[string(feature.ServiceMesh)]; member.Issuer != "" && !mesh && !im.target.IsMember() {
-		fleet["workloadIdentity"] = true
-	}
-	if doc["fleet"] = fleet; len(features) > 0 {
-		doc["features"] = features
-	}
-	return doc, im.outrank(ctx, doc)
+	return features, nil
 }
 
 // outrank puts the policy above any that match the cluster already, since at equal priority they could conflict.
@@ -163,7 +184,8 @@ func (im *importer) locate(ctx context.Context, doc map[string]any) (member *enr
 		}
 	}
 	if !at.IsZero() {
-		if at.Fleet, err = projectID(ctx, im.Services, at.Fleet); err == nil {
+		at.Fleet, err = projectID(ctx, im.Services, at.Fleet)
+		if err == nil {
 			member, err = im.Cloud.Membership(ctx, at)
 		}
 	}
@@ -183,8 +205,11 @@ func (im *importer) own(def *feature.Definition, live, fleet feature.Spec) featu
 		value, _ := live.Get(path)
 		_, isBlock := value.(map[string]any)
 		text, _ := value.(string)
-		switch covered := !slices.Contains(differences, path); {
-		case covered, defaults[path] == "" && def.ServerFilled(have, path):
+		coveredByDefault := !slices.Contains(differences, path)
+		filledByGoogle := defaults[path] == "" && def.ServerFilled(have, path)
+		switch {
+		case coveredByDefault || filledByGoogle:
+			continue
 		case feature.Redact(text) != text:
 			im.notes = append(im.notes, fmt.Sprintf("%s %s is left out: it holds a password.", def.Name, path))
 		case isBlock:

@@ -83,26 +83,29 @@ func (d *decoder) checkSteps(section string, steps []Step) {
 // check finds what the types can't rule out.
 func (s Step) check(given bool) error {
 	actions := s.actions()
+	needsRunningFunction := s.Publish != nil || s.Event != nil || s.Wait != nil || s.Then != nil || s.Expect != nil
 	switch {
 	case len(actions) > 1:
 		return fmt.Errorf("a step does one thing, but this has %s; start each with its own dash", strings.Join(actions, " and "))
 	case len(actions) == 0 && s.Then == nil && s.Expect == nil:
 		return errors.New("the step does nothing; give it an action such as cluster, or then: 10m to wait")
-	case given && (s.Publish != nil || s.Event != nil || s.Wait != nil || s.Then != nil || s.Expect != nil):
+	case given && needsRunningFunction:
 		return errors.New("given takes no time and sends nothing; move publish, event, wait, then and expect to steps")
 	case s.Events != "" && s.Events != "drop" && s.Events != "deliver":
 		return fmt.Errorf("events is %q; write drop or deliver", s.Events)
 	case s.Count != 0 && s.Cluster == nil:
 		return errors.New("count goes with cluster only; remove it")
-	case s.Cluster != nil && (s.Count < 0 || s.Cluster.Count < 0):
+	case s.Cluster != nil && min(s.Count, s.Cluster.Count) < 0:
 		return errors.New("count is negative; write the number of clusters to create")
 	case s.Cluster != nil && s.Cluster.Fields["then"] != nil:
 		return errors.New("then is inside cluster; put it beside cluster")
-	case s.Policy != nil && (s.Policy.ID == "" || strings.Contains(s.Policy.ID, "/")):
+	case s.Policy != nil && !isDocumentID(s.Policy.ID):
 		return fmt.Errorf("the policy id %q is not a document id; write a name without a slash", s.Policy.ID)
 	}
 	return checkExpect(s.Expect)
 }
+
+func isDocumentID(id string) bool { return id != "" && !strings.Contains(id, "/") }
 
 // checkExpect refuses a misspelt key, which as null or [] would always hold.
 func checkExpect(expect map[string]any) error {

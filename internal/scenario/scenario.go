@@ -1,5 +1,5 @@
 // Package scenario reads scenario files and runs them: the real function
-// against the sandbox. It may import the sandbox and internal/app.
+// against the sandbox. It may import the sandbox, internal/app and internal/yamljson.
 package scenario
 
 import (

@@ -46,7 +46,6 @@ func fromMessage(data []byte, attributes map[string]string) Work {
 		return reject("the message is not text: %s", usage)
 	}
 	asked := asked{}
-	var text string
 	switch {
 	case bytes.HasPrefix(data, []byte("{")):
 		var fields map[string]json.RawMessage
@@ -62,10 +61,8 @@ func fromMessage(data []byte, attributes map[string]string) Work {
 		if err := asked.addJSON(fields); err != nil {
 			return reject("%s", err)
 		}
-	case json.Unmarshal(data, &text) == nil && text != "":
-		asked["cluster"] = text
 	case len(data) > 0:
-		asked["cluster"] = string(data)
+		asked["cluster"] = cmp.Or(unquoted(data), string(data))
 	}
 	if err := asked.addAttributes(attributes); err != nil {
 		return reject("%s", err)
@@ -77,13 +74,18 @@ func fromMessage(data []byte, attributes map[string]string) Work {
 type asked map[string]string
 
 var (
+	// messageKeys are the keys that a message may have.
 	messageKeys = []string{"cluster", "project", "policy", "all", "tick", "dryrun"}
-	settingKeys = []string{"mode", "match", "fleet", "features", "onconflict", "followdefaults", "rollout"}
-	squash      = strings.NewReplacer("_", "", "-", "", " ", "")
+	// settingKeys are the fields of a policy that a sender might expect to work as attributes.
+	settingKeys    = []string{"mode", "match", "fleet", "features", "onconflict", "followdefaults", "rollout"}
+	dropSeparators = strings.NewReplacer("_", "", "-", "", " ", "")
 )
 
+// foldKey reduces a key to what all its spellings share: dry_run and DryRun both become dryrun.
+func foldKey(typed string) string { return dropSeparators.Replace(strings.ToLower(typed)) }
+
 func (a asked) add(typed, value string) error {
-	key := squash.Replace(strings.ToLower(typed))
+	key := foldKey(typed)
 	if !slices.Contains(messageKeys, key) {
 		return fmt.Errorf("unknown key %.100q, and a message cannot carry settings: %s", typed, usage)
 	}
@@ -97,24 +99,30 @@ func (a asked) add(typed, value string) error {
 
 func (a asked) addJSON(fields map[string]json.RawMessage) error {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		var value string
 		if string(fields[key]) == "null" {
 			continue
-		} else if json.Unmarshal(fields[key], &value) != nil {
-			value = string(fields[key])
 		}
-		if err := a.add(key, value); err != nil {
+		if err := a.add(key, unquoted(fields[key])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// unquoted returns the text of a JSON string. It returns anything else as it was typed.
+func unquoted(data []byte) string {
+	var text string
+	if err := json.Unmarshal(data, &text); err != nil {
+		return string(data)
+	}
+	return text
+}
+
 // addAttributes passes over attributes that are not ours, since clients add their own for tracing.
 // One that looks like a setting, or like a misspelt dryRun, is an error rather than ignored.
 func (a asked) addAttributes(attributes map[string]string) error {
 	for _, typed := range slices.Sorted(maps.Keys(attributes)) {
-		key := squash.Replace(strings.ToLower(typed))
+		key := foldKey(typed)
 		if slices.Contains(messageKeys, key) || slices.Contains(settingKeys, key) || strings.HasPrefix(key, "dry") {
 			if err := a.add(typed, attributes[typed]); err != nil {
 				return err
@@ -132,7 +140,9 @@ func (a asked) work() Work {
 			if err != nil {
 				return reject("%s must be true or false, not %.100q", key, text)
 			}
-			if flags[key] = on; !on || key == "dryrun" {
+			flags[key] = on
+			// What stays in a is what to look at. A flag that is off is not that, and nor is dryRun.
+			if !on || key == "dryrun" {
 				delete(a, key)
 			}
 		}
@@ -151,11 +161,13 @@ func (a asked) work() Work {
 		}
 		work.Kind, work.Request.Target = Cluster, target
 	case "project":
-		if work.Project = strings.TrimPrefix(a[key], "projects/"); !enroll.IsProject(work.Project) {
+		work.Project = strings.TrimPrefix(a[key], "projects/")
+		if !enroll.IsProject(work.Project) {
 			return reject("%.100q is not a project's id or number", a[key])
 		}
 	case "policy":
-		if work.Policy = strings.TrimPrefix(a[key], "policies/"); work.Policy == "" || strings.Contains(work.Policy, "/") {
+		work.Policy = strings.TrimPrefix(a[key], "policies/")
+		if work.Policy == "" || strings.Contains(work.Policy, "/") {
 			return reject("%.100q is not a policy's id", a[key])
 		}
 	}
