@@ -20,6 +20,7 @@ var mayImport = map[string]string{
 	"cmd/enroller": "internal/cli",
 
 	"internal/credential":        "",
+	"internal/textfile":          "",
 	"internal/yamljson":          "",
 	"internal/feature":           "internal/credential",
 	"internal/location":          "",
@@ -41,10 +42,10 @@ var mayImport = map[string]string{
 	"internal/sandbox/googleapis": "",
 	"internal/sandbox/loopgrpc":   "",
 	"internal/sandbox/push":       "internal/sandbox/...",
-	"internal/scenario":           "internal/sandbox/... internal/app internal/yamljson",
+	"internal/scenario":           "internal/sandbox/... internal/app internal/yamljson internal/textfile",
 
 	"internal/doctor":     "deploy internal/feature policy enroll internal/app internal/gcp internal/store internal/sweep",
-	"internal/policyfile": "internal/feature policy internal/yamljson",
+	"internal/policyfile": "internal/feature policy internal/yamljson internal/textfile",
 	"internal/report":     "internal/feature enroll internal/store",
 	"internal/smoke":      "internal/feature enroll",
 

@@ -1,9 +1,8 @@
 // Package policyfile reads and writes policies as files, one to a file and named after it.
-// It may import policy and internal/yamljson.
+// It may import policy, internal/textfile and internal/yamljson.
 package policyfile
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,10 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/fleet-enroller/enroller/internal/textfile"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
@@ -157,7 +153,7 @@ func (f *File) notePasting(text string) {
 	}
 }
 
-// readText gives the same text for UTF-8, with or without a byte order mark, and UTF-16, whatever the line ends.
+// readText returns a file's text, with each line ending in \n.
 func readText(path string) (string, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > largestFile {
 		return "", fmt.Errorf("the file is over %d MiB, and a policy may be %d KiB: split it", largestFile>>20, policy.MaxPolicyBytes>>10)
@@ -166,24 +162,17 @@ func readText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// UTF-16 with no mark shows by the zero byte of its first, ASCII, character.
-	var fallback transform.Transformer = encoding.Nop.NewDecoder()
-	switch bytes.IndexByte(data, 0) {
-	case 0:
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case 1:
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	if plain, marked := bytes.CutPrefix(data, []byte("\uFEFF")); marked {
-		data = plain
-	} else if data, _, err = transform.Bytes(unicode.BOMOverride(fallback), data); err != nil {
+	text, err := textfile.Decode(data)
+	if err != nil {
 		return "", err
 	}
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return "", errors.New("the file is not UTF-8 or UTF-16 text: save it as UTF-8")
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return "", errors.New("the file is not UTF-8, or UTF-16 with a byte order mark: save it as UTF-8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(data), "\x1a")), nil
+	return unixLineEnds.Replace(text), nil
 }
+
+var unixLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func (f *File) parse(doc map[string]any, text string, sources policy.Sources) {
 	var report policy.Report

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/fleet-enroller/enroller/internal/textfile"
 	"github.com/fleet-enroller/enroller/internal/yamljson"
 )
 
@@ -28,7 +28,7 @@ func Load(path string) (*Scenario, error) {
 // Parse reads a scenario from YAML or JSON. It reports every mistake, each as
 // "name:line: path: what is wrong".
 func Parse(name string, data []byte) (*Scenario, error) {
-	root, err := parseTree(bytes.TrimPrefix(data, []byte("\ufeff")))
+	root, err := parseTree(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -49,10 +49,14 @@ func Parse(name string, data []byte) (*Scenario, error) {
 }
 
 func parseTree(data []byte) (*yaml.Node, error) {
-	if root, isJSON := yamljson.Tree(string(data)); isJSON {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if root, isJSON := yamljson.Tree(text); isJSON {
 		return root, nil
 	}
-	documents := yaml.NewDecoder(bytes.NewReader(data))
+	documents := yaml.NewDecoder(strings.NewReader(text))
 	var root, next yaml.Node
 	if err := documents.Decode(&root); errors.Is(err, io.EOF) {
 		return nil, errors.New("the file is empty; a scenario needs projects and steps")

@@ -1,5 +1,6 @@
 // Package scenario reads scenario files and runs them: the real function
-// against the sandbox. It may import the sandbox, internal/app and internal/yamljson.
+// against the sandbox. It may import the sandbox, internal/app,
+// internal/textfile and internal/yamljson.
 package scenario
 
 import (
