@@ -17,6 +17,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/sandbox/googleapis"
 	"github.com/fleet-enroller/enroller/internal/scenario"
+	"github.com/fleet-enroller/enroller/internal/testenv"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
@@ -158,6 +159,7 @@ func TestUnknownFieldsSurvive(t *testing.T) {
 }
 
 func TestRecordStaysSmall(t *testing.T) {
+	testenv.Slow(t, "writes very large specs")
 	const edits, nameBytes, mostBytes = 10, 64, 512 << 10
 	r := newRig(t)
 	largest := 0

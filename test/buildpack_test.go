@@ -55,6 +55,7 @@ func applyGcloudignore(t *testing.T, source string) {
 }
 
 func TestUploadBuildsAndStartsAsInTheBuildpack(t *testing.T) {
+	testenv.Slow(t, "builds the function")
 	source := t.TempDir()
 	if err := os.CopyFS(source, uploadedSource(t)); err != nil {
 		t.Fatal(err)

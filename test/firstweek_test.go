@@ -24,9 +24,7 @@ import (
 
 // TestFirstWeek follows the README's section of that name. It installs from a clone, so it tests what is committed.
 func TestFirstWeek(t *testing.T) {
-	if testing.Short() {
-		t.Skip("enrolls 400 clusters in real time")
-	}
+	testenv.Slow(t, "enrolls 400 clusters in real time")
 	u, clone := installFromClone(t)
 	u.says(u.run(0, "demo"), "Enrolled", "FleetNotAllowed")
 	u.startSandbox(filepath.Join(clone, "docs", "first-week.yaml"))

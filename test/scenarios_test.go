@@ -21,12 +21,18 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/sandbox/googleapis"
 	"github.com/fleet-enroller/enroller/internal/scenario"
+	"github.com/fleet-enroller/enroller/internal/testenv"
 )
 
 var updateWrites = flag.Bool("update", false, "rewrite each scenario's .writes file")
 
 // maxListedWrites is the most writes that a golden file lists one by one.
 const maxListedWrites = 40
+
+// slowScenarios says why each of these is left out of a -short run.
+var slowScenarios = map[string]string{
+	"rollout/bad-directory": "follows 100 clusters for hours",
+}
 
 // TestScenarios plays every file under scenarios/. Beyond the file's own
 // expect, it holds each to the promises that are true of any run, and to the
@@ -45,6 +51,9 @@ func TestScenarios(t *testing.T) {
 		if name, ok := strings.CutSuffix(file, ".yaml"); ok {
 			filteredOut++
 			t.Run(name, func(t *testing.T) {
+				if why, slow := slowScenarios[name]; slow {
+					testenv.Slow(t, why)
+				}
 				filteredOut-- // before Parallel, so the walk is still waiting
 				t.Parallel()
 				base := filepath.Join("scenarios", filepath.FromSlash(name))

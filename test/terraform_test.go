@@ -34,6 +34,7 @@ func TestSinkMethods(t *testing.T) {
 }
 
 func TestTerraform(t *testing.T) {
+	testenv.Slow(t, "runs OpenTofu")
 	tofu, tflint := terraformProgram(t, "tofu"), terraformProgram(t, "tflint")
 	env := terraformEnv(t, terraformPlugins(t, tofu))
 	module := copyTerraformModule(t)

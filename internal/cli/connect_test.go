@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/fleet-enroller/enroller/internal/testenv"
 )
 
 func closedPort(t *testing.T) string {
@@ -43,6 +45,7 @@ func TestAMissingProjectOrCredentialsIsOneLine(t *testing.T) {
 }
 
 func TestUnreachableFirestoreIsOneLine(t *testing.T) {
+	testenv.Slow(t, "waits for a real timeout")
 	t.Parallel()
 	address := closedPort(t)
 	d := &testDeployment{t: t, env: map[string]string{"ENROLLER_PROJECT": "acme-ops", "ENROLLER_API_ENDPOINT": "http://" + address, "FIRESTORE_EMULATOR_HOST": address}}

@@ -49,6 +49,7 @@ func must(t testing.TB, err error) {
 // startBrowser starts a Chromium that can look up no host. chromedp talks to it over pipes.
 func startBrowser(t testing.TB) *browser {
 	t.Helper()
+	testenv.Slow(t, "drives a browser")
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium-browser", "google-chrome")),
 		chromedp.StartTimeout(actionTimeout),

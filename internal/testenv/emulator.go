@@ -16,6 +16,7 @@ const emulatorVariable = "ENROLLER_TEST_FIRESTORE_EMULATOR"
 // FirestoreEmulator runs Google's Firestore emulator on loopback until the test ends, and returns its address.
 func FirestoreEmulator(t testing.TB) (hostPort string) {
 	t.Helper()
+	Slow(t, "starts the Firestore emulator")
 	path := emulatorPath(t)
 	Program(t, "java")
 	hostPort = freeAddress(t)

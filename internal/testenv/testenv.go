@@ -1,5 +1,5 @@
 // Package testenv finds what some tests need beyond Go: the public sample files and other programs.
-// A test whose need is not met skips with the reason, or fails under CI=true.
+// A test whose need is not met skips with the reason, or fails under CI=true. A slow one skips under -short.
 // Only tests import it, and it imports nothing of ours.
 package testenv
 
@@ -17,6 +17,15 @@ func Missing(t testing.TB, format string, args ...any) {
 		t.Fatalf(format, args...)
 	}
 	t.Skipf(format, args...)
+}
+
+// Slow skips a test under -short, which is the quick run between edits. why says what takes the
+// time, such as "drives a browser". CI does not use -short.
+func Slow(t testing.TB, why string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short: " + why)
+	}
 }
 
 // Root returns the folder that holds go.mod.

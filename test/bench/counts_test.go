@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/fleet-enroller/enroller/internal/testenv"
+)
 
 // These are the benchmark's targets that are counts, and so the same on any machine. Two use
 // fewer clusters than the benchmark does, to be quick.
@@ -13,6 +17,7 @@ func TestOneClusterTakesFewCalls(t *testing.T) {
 }
 
 func TestBytesForEachClusterDoNotGrow(t *testing.T) {
+	testenv.Slow(t, "enrolls 300 clusters")
 	t.Parallel()
 	few, err := countBackfill(10)
 	if err != nil {
@@ -25,6 +30,7 @@ func TestBytesForEachClusterDoNotGrow(t *testing.T) {
 }
 
 func TestAnUnchangedSweepIsCheap(t *testing.T) {
+	testenv.Slow(t, "sweeps a large fleet")
 	t.Parallel()
 	if c, err := countSweep(200); err != nil || c.calls < 50 || c.all >= mostSweepCalls || c.writes > 0 || c.recordsRewritten > 0 {
 		t.Errorf("%+v, %v", c, err)
@@ -32,6 +38,7 @@ func TestAnUnchangedSweepIsCheap(t *testing.T) {
 }
 
 func TestAnIdleDayIsFree(t *testing.T) {
+	testenv.Slow(t, "simulates a day of a large fleet")
 	t.Parallel()
 	if c, err := countIdleDay(); err != nil || c.reads < 24*400 || c.reads > freeReads || c.stores > freeWrites {
 		t.Errorf("%+v, %v", c, err)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/scenario"
+	"github.com/fleet-enroller/enroller/internal/testenv"
 )
 
 var (
@@ -22,6 +23,7 @@ var (
 )
 
 func TestHistoriesConverge(t *testing.T) {
+	testenv.Slow(t, "plays dozens of random histories")
 	const mostFailures = 10
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // each history is short-lived garbage
 	var next, failures, writes atomic.Int64

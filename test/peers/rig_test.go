@@ -45,6 +45,7 @@ type request struct {
 // newRig starts a world with one running cluster, the mesh feature as given, and a policy with these features.
 func newRig(t *testing.T, inherit, meshFeature, features string) *rig {
 	t.Helper()
+	testenv.Slow(t, "runs gcloud or OpenTofu")
 	tools, err := Find()
 	if err != nil {
 		testenv.Missing(t, "%v", err)

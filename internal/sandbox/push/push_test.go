@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fleet-enroller/enroller/internal/sandbox/clock"
+	"github.com/fleet-enroller/enroller/internal/testenv"
 )
 
 type pushBody struct {
@@ -147,6 +148,7 @@ func TestAPanicIsRedeliveredAndReported(t *testing.T) {
 }
 
 func TestDeliveredMessagesAreNotKept(t *testing.T) {
+	testenv.Slow(t, "delivers 100,000 messages")
 	delivered := 0
 	r := newRig(t, nil, func(rig, pushBody) int { delivered++; return http.StatusOK })
 	heapAfter := func(messages int) int64 {
