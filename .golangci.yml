@@ -19,6 +19,10 @@ linters:
       - comments
       # Close, Flush and the fmt.Print family may go unchecked.
       - std-error-handling
+    rules:
+      # Exported plumbing is deprecated for other programs, not for this module.
+      - linters: [staticcheck]
+        text: "SA1019: .* is deprecated: plumbing "
 
 formatters:
   enable:

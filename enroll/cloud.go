@@ -1,11 +1,7 @@
-// Package enroll brings one cluster to what its policies want: it observes, plans, applies, reads
-// back and records. Google's APIs and the store reach it through small interfaces.
-// It imports only policy and internal/feature.
 package enroll
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -19,7 +15,12 @@ type Project struct {
 }
 
 // Is reports whether ref is the project's id or number.
-func (p Project) Is(ref string) bool { return ref != "" && (ref == p.ID || ref == p.Number) }
+func (p Project) Is(ref string) bool {
+	if ref == "" {
+		return false
+	}
+	return ref == p.ID || ref == p.Number
+}
 
 // Cluster is what enrollment needs to know of a GKE cluster.
 type Cluster struct {
@@ -33,10 +34,12 @@ type Cluster struct {
 	MasterVersion  string
 	ReleaseChannel string
 	Network        string
-	FleetProject   string
-	Membership     MembershipName
-	Containerd     feature.Spec
-	Pools          []NodePool
+	// FleetProject and Membership are what GKE says of the cluster's fleet. The membership appears
+	// some time after the project, when a cluster is created in a fleet.
+	FleetProject string
+	Membership   MembershipName
+	Containerd   feature.Spec
+	Pools        []NodePool
 }
 
 // NodePool is one of a cluster's node pools.
@@ -60,38 +63,11 @@ type Membership struct {
 	ClusterMissing bool
 }
 
-// Roster is a fleet's memberships, indexed for finding a cluster's.
-type Roster struct {
-	byName    map[MembershipName]*Membership
-	byCluster map[[2]string][]*Membership
-}
-
-// NewRoster indexes memberships.
-func NewRoster(memberships []Membership) *Roster {
-	r := &Roster{map[MembershipName]*Membership{}, map[[2]string][]*Membership{}}
-	for i := range memberships {
-		m := &memberships[i]
-		r.byName[m.Name] = m
-		key := [2]string{m.Link.Location, m.Link.Name}
-		r.byCluster[key] = append(r.byCluster[key], m)
-	}
-	return r
-}
-
-// Get returns the named membership, or nil.
-func (r *Roster) Get(name MembershipName) *Membership { return r.byName[name] }
-
-// Len counts the memberships.
-func (r *Roster) Len() int { return len(r.byName) }
-
-// All returns the memberships in order of name.
-func (r *Roster) All() []*Membership {
-	all := make([]*Membership, 0, len(r.byName))
-	for _, m := range r.byName {
-		all = append(all, m)
-	}
-	slices.SortFunc(all, compareMemberships)
-	return all
+// Binding gives a team's scope access to a membership.
+type Binding struct {
+	ID, Scope string
+	Labels    map[string]string
+	State     string
 }
 
 // FleetFeature is a feature that is enabled in a fleet.
@@ -137,6 +113,12 @@ type Operation struct {
 type Writer interface {
 	Start(ctx context.Context, step Step, requestID string) (Operation, error)
 	Poll(ctx context.Context, op Operation) (Operation, error)
+}
+
+// Random supplies jitter and request ids.
+type Random interface {
+	Float64() float64
+	UUID() string
 }
 
 // Clock tells the time and waits.

@@ -29,8 +29,7 @@ func ParseFleets(text string) (Fleets, error) {
 			return nil, fmt.Errorf("ENROLLER_FLEETS: %q is not a project: name each fleet by its project's id, as in %s", fleet, example)
 		}
 		for _, entry := range entries {
-			project, isProject := strings.CutPrefix(entry, "projects/")
-			if valid := isProject && IsProject(project) || containerForm.MatchString(entry); !valid {
+			if !IsProject(projectIn(entry)) && !containerForm.MatchString(entry) {
 				return nil, fmt.Errorf("ENROLLER_FLEETS: %q under %s must be projects/ID, folders/NUMBER or organizations/NUMBER", entry, fleet)
 			}
 		}
@@ -44,11 +43,19 @@ func (f Fleets) allows(fleet, project Project) bool {
 		return true
 	}
 	return slices.ContainsFunc(slices.Concat(f[fleet.ID], f[fleet.Number]), func(entry string) bool {
-		ref, isProject := strings.CutPrefix(entry, "projects/")
-		return isProject && project.Is(ref) || slices.Contains(project.Ancestors, entry)
+		return project.Is(projectIn(entry)) || slices.Contains(project.Ancestors, entry)
 	})
 }
 
+// projectIn returns the project that an entry names, or "" for a folder or an organization.
+func projectIn(entry string) string {
+	if project, isProject := strings.CutPrefix(entry, "projects/"); isProject {
+		return project
+	}
+	return ""
+}
+
+// usesAncestors reports whether any entry is a folder or an organization.
 func (f Fleets) usesAncestors() bool {
 	for _, entries := range f {
 		if slices.ContainsFunc(entries, containerForm.MatchString) {

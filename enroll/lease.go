@@ -1,175 +1,116 @@
 package enroll
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"time"
 )
-
-// Stored is a record with the version under which it was read.
-type Stored struct {
-	Record Record
-	// Version is zero when there is no record yet.
-	Version time.Time
-	// Unknown is the store's own: it carries fields that this release does not know through an update.
-	Unknown any
-}
-
-// Store keeps records.
-type Store interface {
-	Load(ctx context.Context, id string) (Stored, error)
-	Hold(ctx context.Context, id string) (Hold, error)
-	// Save replaces the record, and appends entry if it is not nil, as one write. It returns
-	// ErrChanged if the record is no longer at old's version.
-	Save(ctx context.Context, id string, old Stored, record Record, entry *Entry) (Stored, error)
-}
-
-// ErrChanged says that someone else wrote a document since it was read.
-var ErrChanged = errors.New("changed since it was read")
-
-var errLeaseLost = errors.New("another worker has the cluster")
 
 const (
 	// Deadline is how long a request to the function may take.
 	Deadline = 2 * time.Minute
 	// leaseTime outlasts Deadline, so a lease that has run out has no live holder.
 	leaseTime = Deadline + time.Minute
-	// saveTime is kept back from Deadline for writing the record.
-	saveTime = 15 * time.Second
+	// mostSaves bounds the tries to save a record on which other triggers keep being queued.
+	mostSaves = 6
 )
 
-// open reads the record, and says whether this run should go on. The lease is taken only before the
-// first write to Google, on the version read here, so nobody can have acted on the cluster in between.
-func (r *run) open(ctx context.Context) (goesOn bool, err error) {
-	if r.stored, err = r.Store.Load(ctx, r.req.Target.RecordID()); err != nil {
-		return false, err
-	}
-	record, now := r.stored.Record, r.Clock.Now()
-	switch {
-	case record.SchemaVersion > SchemaVersion:
-		r.log.WarnContext(ctx, "left alone: the record is from a newer release", "schemaVersion", record.SchemaVersion)
-		return false, nil
-	case r.req.IfDue && (record.NextAttemptAt.IsZero() || record.NextAttemptAt.After(now)):
-		return false, nil
-	case record.Lease != nil && record.Lease.Until.After(now),
-		record.State == Retrying && record.NextAttemptAt.After(now) && recall(record.Memory).NotBefore.After(now):
-		return false, r.queue(ctx)
-	}
-	if q := record.Queued; q != nil {
-		// A dry run holds back writes only if nothing else is asked for or left unfinished.
-		r.req.DryRun = q.Trigger == "" && record.Lease == nil && (r.req.DryRun || r.req.Trigger == "")
-		r.req.Trigger = cmp.Or(r.req.Trigger, q.Trigger, "re-trigger")
-		r.req.Retrigger, r.req.Creator = cmp.Or(r.req.Retrigger, q.Retrigger), cmp.Or(r.req.Creator, q.Creator)
-	}
-	r.first = record
-	if r.req.DryRun && record.Queued != nil {
-		r.first.NextAttemptAt = record.Queued.DueAt
-	}
-	record.Lease, record.Queued = nil, nil
-	r.a = &Assessment{Input: Input{Target: r.req.Target, Fleets: r.Fleets, Last: record, Now: now}}
-	r.a.Input.Hold, err = r.Store.Hold(ctx, r.req.Target.RecordID())
-	return err == nil, err
+var errLeaseLost = errors.New("another worker has the cluster")
+
+// recordFile is one run's hold on one record. Every save is conditional on the version last seen.
+// That is the fence: once another worker has taken over, nothing from this one is stored, and so
+// nothing more is sent.
+type recordFile struct {
+	store Store
+	clock Clock
+	id    string
+	// stored is the record as the store last had it.
+	stored Stored
+	// holder is this run's name on the lease. It is empty until the run takes the lease, which it
+	// does only before its first write to Google.
+	holder string
 }
 
-// queue leaves the request for the lease's holder, who runs again when done, or for the attempt that is scheduled.
-func (r *run) queue(ctx context.Context) error {
-	record := r.stored.Record
-	var q Queued
-	if record.Queued != nil {
-		q = *record.Queued
-	}
-	if r.req.DryRun {
-		q.DryRun = true
-	} else {
-		q.Trigger, q.Retrigger = cmp.Or(q.Trigger, r.req.Trigger, "tick"), cmp.Or(r.req.Retrigger, q.Retrigger)
-	}
-	q.Creator, q.DueAt = cmp.Or(q.Creator, r.req.Creator), record.NextAttemptAt
-	if record.Queued != nil && q == *record.Queued {
-		return nil
-	}
-	record.Queued = &q
-	_, err := r.Store.Save(ctx, r.req.Target.RecordID(), r.stored, record, nil)
+func (f *recordFile) load(ctx context.Context) (err error) {
+	f.stored, err = f.store.Load(ctx, f.id)
 	return err
 }
 
-// leaseHolds reports whether there is time for one more call to Google before the lease runs out.
-func (r *run) leaseHolds() bool {
-	return r.Clock.Now().Add(time.Minute).Before(r.stored.Record.Lease.Until)
+func (f *recordFile) exists() bool { return !f.stored.Version.IsZero() }
+
+func (f *recordFile) leased() bool { return f.holder != "" }
+
+// queue leaves a request for the lease's holder, who runs again when done, or for the attempt that is scheduled.
+func (f *recordFile) queue(ctx context.Context, req Request) error {
+	record := f.stored.Record
+	queued := req.queuedOn(record)
+	if record.Queued != nil && *record.Queued == queued {
+		return nil
+	}
+	record.Queued = &queued
+	_, err := f.store.Save(ctx, f.id, f.stored, record, nil)
+	return err
 }
 
-// save writes the record and takes or renews the lease. Should the worker die, the tick finds the
-// cluster due when the lease runs out.
-func (r *run) save(ctx context.Context, record Record) error {
-	holder := r.holder
+// saveWithLease writes the record, and takes or renews the lease. Should the worker die, the tick
+// finds the cluster due when the lease runs out.
+func (f *recordFile) saveWithLease(ctx context.Context, record Record, newHolder func() string) error {
+	holder := f.holder
 	if holder == "" {
-		holder = r.Random.UUID()
+		holder = newHolder()
 	}
-	now := r.Clock.Now()
+	now := f.clock.Now()
 	record.Lease = &Lease{Holder: holder, Until: now.Add(leaseTime)}
-	record.NextAttemptAt, record.UpdatedAt = record.Lease.Until, now
+	record.NextAttemptAt = record.Lease.Until
+	record.UpdatedAt = now
 	if record.StateSince.IsZero() {
 		record.StateSince = now
 	}
-	record.Creator = cmp.Or(record.Creator, r.req.Creator)
-	err := r.commit(ctx, record, nil)
-	if err == nil {
-		r.holder = holder
+	if err := f.save(ctx, record, nil); err != nil {
+		return err
 	}
-	return err
+	f.holder = holder
+	return nil
 }
 
-// commit writes the record on the version last seen. That is the fence: after another worker has
-// taken over, nothing from this one is stored, and so nothing more is sent.
-func (r *run) commit(ctx context.Context, record Record, entry *Entry) error {
-	id, due := r.req.Target.RecordID(), record.NextAttemptAt
-	for range mostRuns {
-		if r.holder != "" {
-			record.Queued = r.stored.Record.Queued
-		}
-		if record.Lease == nil && record.Queued != nil {
-			queued := *record.Queued
-			queued.DueAt = due
-			record.Queued, record.NextAttemptAt = &queued, r.Clock.Now()
-		}
-		saved, err := r.Store.Save(ctx, id, r.stored, record, entry)
+// leaseOutlastsCall reports whether there is time for one more call to Google before the lease runs out.
+func (f *recordFile) leaseOutlastsCall() bool {
+	return f.clock.Now().Add(time.Minute).Before(f.stored.Record.Lease.Until)
+}
+
+// save writes the record. Without the lease, any change since it was loaded is ErrChanged. With the
+// lease, others may only have queued triggers, and those are kept.
+func (f *recordFile) save(ctx context.Context, record Record, entry *Entry) error {
+	for range mostSaves {
+		saved, err := f.store.Save(ctx, f.id, f.stored, f.withQueuedTriggers(record), entry)
 		if err == nil {
-			r.stored = saved
+			f.stored = saved
+			return nil
 		}
-		if !errors.Is(err, ErrChanged) || r.holder == "" {
+		if !errors.Is(err, ErrChanged) || !f.leased() {
 			return err
 		}
-		if r.stored, err = r.Store.Load(ctx, id); err != nil {
+		if err := f.load(ctx); err != nil {
 			return err
 		}
-		if lease := r.stored.Record.Lease; lease == nil || lease.Holder != r.holder {
+		if lease := f.stored.Record.Lease; lease == nil || lease.Holder != f.holder {
 			return errLeaseLost
 		}
 	}
 	return ErrChanged
 }
 
-// finish records the outcome and gives up the lease. It reports whether a trigger arrived meanwhile.
-func (r *run) finish(ctx context.Context, trouble *problem) (again bool, err error) {
-	if trouble == nil && r.a.Gone() && r.stored.Version.IsZero() {
-		return false, ErrNoSuchCluster
+// withQueuedTriggers carries over the triggers that arrived under our lease. When the lease is being
+// given up, they make the cluster due at once.
+func (f *recordFile) withQueuedTriggers(record Record) Record {
+	if !f.leased() || f.stored.Record.Queued == nil {
+		return record
 	}
-	record, entry := r.conclude(trouble)
-	if r.holder == "" && r.first.Lease == nil && r.first.Queued == nil && entry == nil &&
-		!record.Differs(r.first) && record.NextAttemptAt.Equal(r.first.NextAttemptAt) {
-		return false, nil
+	queued := *f.stored.Record.Queued
+	if record.Lease == nil {
+		queued.DueAt = record.NextAttemptAt
+		record.NextAttemptAt = f.clock.Now()
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTime)
-	defer cancel()
-	if err := r.commit(ctx, record, entry); err != nil {
-		return false, err
-	}
-	level := slog.LevelInfo
-	if record.State == Blocked || record.State == Retrying {
-		level = slog.LevelWarn
-	}
-	r.log.Log(ctx, level, record.Message, "event", "record", "state", record.State, "reason", record.Reason, "trigger", r.req.Trigger)
-	LogUnhealthy(ctx, r.Log, record)
-	return r.stored.Record.Queued != nil, nil
+	record.Queued = &queued
+	return record
 }

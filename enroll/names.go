@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/fleet-enroller/enroller/internal/feature"
 )
 
 // ClusterName names a GKE cluster. Project is an id or, until it is resolved, a number.
@@ -36,8 +34,6 @@ var (
 	}
 	membershipForm = regexp.MustCompile(`^(?:(?:https:)?//gkehub\.googleapis\.com/(?:v1(?:beta1?|alpha)?/)?)?projects/` +
 		projectPattern + `/locations/` + locationPattern + `/memberships/` + namePattern + `$`)
-	zoneSuffix = regexp.MustCompile(`^(.*[0-9])-[a-z]$`)
-	notInLabel = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 // IsProject reports whether text has the form of a project's id or number.
@@ -47,7 +43,7 @@ func IsProject(text string) bool { return projectForm.MatchString(text) }
 func ParseCluster(text string) (ClusterName, error) {
 	for _, form := range clusterForms {
 		if m := form.FindStringSubmatch(strings.TrimSpace(text)); m != nil {
-			return ClusterName{m[1], m[2], m[3]}, nil
+			return ClusterName{Project: m[1], Location: m[2], Name: m[3]}, nil
 		}
 	}
 	return ClusterName{}, fmt.Errorf("%.200q is not a cluster's name: write PROJECT/LOCATION/NAME or projects/P/locations/L/clusters/N", text)
@@ -56,7 +52,7 @@ func ParseCluster(text string) (ClusterName, error) {
 // ParseMembership reads a membership's resource name or link.
 func ParseMembership(text string) (MembershipName, error) {
 	if m := membershipForm.FindStringSubmatch(strings.TrimSpace(text)); m != nil {
-		return MembershipName{m[1], m[2], m[3]}, nil
+		return MembershipName{Fleet: m[1], Location: m[2], ID: m[3]}, nil
 	}
 	return MembershipName{}, fmt.Errorf("%.200q is not a membership's name: write projects/P/locations/L/memberships/M", text)
 }
@@ -77,12 +73,16 @@ func (c ClusterName) String() string {
 // Link returns the resource link by which a membership points at the cluster.
 func (c ClusterName) Link() string { return "//container.googleapis.com/" + c.String() }
 
+// issuer returns the address by which fleet Workload Identity knows the cluster.
 func (c ClusterName) issuer() string { return "https://container.googleapis.com/v1/" + c.String() }
-
-func (c ClusterName) region() string { return zoneSuffix.ReplaceAllString(c.Location, "$1") }
 
 func (m MembershipName) String() string {
 	return "projects/" + m.Fleet + "/locations/" + m.Location + "/memberships/" + m.ID
+}
+
+// gcloudArgs spells the cluster as gcloud's commands take it.
+func (c ClusterName) gcloudArgs() string {
+	return c.Name + " --location " + c.Location + " --project " + c.Project
 }
 
 // IsZero reports whether m names nothing.
@@ -122,27 +122,4 @@ func (t Target) String() string {
 		return t.Member.String()
 	}
 	return t.Cluster.String()
-}
-
-// membershipIDs returns the id to try first, made into a DNS label, and the one to use on a clash.
-func membershipIDs(wanted string, cluster ClusterName) [2]string {
-	const longest, hashLength = 63, 8
-	if wanted == "" {
-		wanted = cluster.Name
-	}
-	id := strings.ToLower(wanted)
-	if _, err := ParseMembership("projects/p/locations/l/memberships/" + id); err != nil || strings.TrimSpace(id) != id {
-		id = strings.Trim(notInLabel.ReplaceAllString(id, "-"), "-")
-	}
-	if id == "" {
-		id = cluster.Name
-	}
-	hashed := func(salt string) string {
-		stem := strings.TrimRight(id[:min(len(id), longest-hashLength-1)], "-")
-		return stem + "-" + feature.Digest(cluster.String(), salt)[:hashLength]
-	}
-	if len(id) > longest {
-		return [2]string{hashed(""), hashed("clash")}
-	}
-	return [2]string{id, hashed("")}
 }

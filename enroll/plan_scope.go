@@ -1,83 +1,94 @@
 package enroll
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-
-	"github.com/fleet-enroller/enroller/internal/feature"
 )
 
-const scopesField feature.Path = "fleet.scopes"
-
-// Binding gives a team's scope access to a membership.
-type Binding struct {
-	ID, Scope string
-	Labels    map[string]string
-	State     string
-}
-
-func (in *Input) usesScopes(mem *memory) bool {
-	return len(in.Desired.Fleet.Scopes) > 0 || len(mem.Scopes) > 0
-}
-
 // planScopes binds the membership to the policies' scopes, and removes our own bindings to others.
-func (p *planner) planScopes(member *Membership) {
-	name, owner := p.memberName(member), ownerLabel(p.identity())
+func (p *planner) planScopes() {
 	p.Record.Scopes = map[string]Outcome{}
 	for _, scope := range p.Desired.Fleet.Scopes {
-		step := Step{
-			Action: Bind, Membership: name, Scope: scope, later: member == nil, Labels: map[string]string{OwnerLabel: owner},
-			Resource: name.String() + "/bindings/" + membershipIDs("enroller-"+scope, ClusterName{Name: scope})[0],
-			Summary:  "bind to scope " + scope,
-		}
-		at := slices.IndexFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == scope })
-		p.Record.Scopes[scope] = Pending
-		switch {
-		case at < 0:
-			p.report(p.propose(step))
-		case p.Observed.Bindings[at].State == "CREATING" || p.Observed.Bindings[at].State == "DELETING":
-			p.report(waiting(OperationPending, "The binding to scope %s is %s.", scope, p.Observed.Bindings[at].State))
-		case p.Observed.Bindings[at].Labels[OwnerLabel] != owner:
-			p.Record.Scopes[scope] = Adopted
-		default:
-			p.Record.Scopes[scope] = Created
-			p.confirm(step.key())
-		}
-		if member != nil {
-			p.mem.Scopes[scope] = p.Desired.Sources[scopesField]
-		}
+		p.Record.Scopes[scope] = p.planBinding(scope)
 	}
-	if member != nil {
-		p.planUnbinding(name, owner)
+	if p.member == nil {
+		return
 	}
-}
-
-func (p *planner) planUnbinding(name MembershipName, owner string) {
+	for _, scope := range p.Desired.Fleet.Scopes {
+		p.ledger.Scopes[scope] = p.Desired.Sources[scopesField]
+	}
 	for _, b := range p.Observed.Bindings {
-		if b.Labels[OwnerLabel] != owner || slices.Contains(p.Desired.Fleet.Scopes, b.Scope) {
-			continue
+		if p.ownsBinding(b) && !slices.Contains(p.Desired.Fleet.Scopes, b.Scope) {
+			p.planUnbinding(b)
 		}
-		// Deleting a policy removes nothing. A binding goes when a policy that is still enforced has dropped it, or the cluster.
-		asker := p.mem.Scopes[b.Scope]
-		if !slices.Contains(p.Desired.Policies, asker) && (p.Selection.Enforcing == nil || !p.Selection.Enforcing(asker)) {
-			p.Record.Scopes[b.Scope] = Unmanaged
-			continue
-		}
-		p.report(p.propose(Step{
-			Action: Unbind, Membership: name, Scope: b.Scope, Resource: name.String() + "/bindings/" + b.ID,
-			Summary: fmt.Sprintf("remove our binding to scope %s", b.Scope),
-		}))
 	}
-	for key, a := range p.mem.Attempts {
-		if a.Step.Action == Unbind && !p.wanted[key] {
+	for key, a := range p.ledger.Attempts {
+		if a.Step.Action == Unbind && !p.stillWanted[key] {
 			p.confirm(key)
 		}
 	}
-	// A scope is remembered while a binding of ours to it exists, or could still appear.
-	binding := slices.ContainsFunc(slices.Collect(maps.Values(p.mem.Attempts)), func(a *attempt) bool { return a.Step.Action == Bind })
-	maps.DeleteFunc(p.mem.Scopes, func(scope, _ string) bool {
-		return !binding && !slices.Contains(p.Desired.Fleet.Scopes, scope) &&
-			!slices.ContainsFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == scope && b.Labels[OwnerLabel] == owner })
-	})
+	p.forgetUnboundScopes()
+}
+
+func (p *planner) ownsBinding(b Binding) bool {
+	return b.Labels[OwnerLabel] == ownerLabel(p.clusterID())
+}
+
+func (p *planner) planBinding(scope string) Outcome {
+	// A binding's id has the same form as a membership's.
+	id := membershipIDs("enroller-"+scope, ClusterName{Name: scope})[0]
+	step := Step{
+		Action:     Bind,
+		Resource:   p.memberName.String() + "/bindings/" + id,
+		Summary:    "bind to scope " + scope,
+		Membership: p.memberName,
+		Scope:      scope,
+		Labels:     map[string]string{OwnerLabel: ownerLabel(p.clusterID())},
+		waits:      p.member == nil,
+	}
+	at := slices.IndexFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == scope })
+	if at < 0 {
+		p.report(p.propose(step))
+		return Pending
+	}
+	switch b := p.Observed.Bindings[at]; {
+	case inTransition(b.State):
+		p.report(newProblem(OperationPending, "The binding to scope %s is %s.", scope, b.State))
+		return Pending
+	case !p.ownsBinding(b):
+		return Adopted
+	default:
+		p.confirm(step.key())
+		return Created
+	}
+}
+
+// planUnbinding removes a binding of ours when the policy that asked for it has dropped the scope,
+// or the cluster. When that policy was deleted or turned off instead, the binding stays.
+func (p *planner) planUnbinding(b Binding) {
+	askedBy := p.ledger.Scopes[b.Scope]
+	enforcedElsewhere := p.Selection.Enforcing != nil && p.Selection.Enforcing(askedBy)
+	if !slices.Contains(p.Desired.Policies, askedBy) && !enforcedElsewhere {
+		p.Record.Scopes[b.Scope] = Unmanaged
+		return
+	}
+	p.report(p.propose(Step{
+		Action:     Unbind,
+		Resource:   p.memberName.String() + "/bindings/" + b.ID,
+		Summary:    "remove our binding to scope " + b.Scope,
+		Membership: p.memberName,
+		Scope:      b.Scope,
+	}))
+}
+
+// forgetUnboundScopes keeps a scope in the ledger only while a binding of ours to it exists, or could still appear.
+func (p *planner) forgetUnboundScopes() {
+	if p.ledger.hasAttemptAt(Bind) {
+		return
+	}
+	for scope := range p.ledger.Scopes {
+		bound := slices.ContainsFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == scope && p.ownsBinding(b) })
+		if !bound && !slices.Contains(p.Desired.Fleet.Scopes, scope) {
+			delete(p.ledger.Scopes, scope)
+		}
+	}
 }

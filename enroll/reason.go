@@ -1,11 +1,17 @@
 package enroll
 
-import (
-	"fmt"
-	"time"
+// State says where a cluster stands.
+type State string
 
-	"github.com/fleet-enroller/enroller/internal/feature"
-	"github.com/fleet-enroller/enroller/policy"
+// The states.
+const (
+	Enrolled State = "Enrolled"
+	Waiting  State = "Waiting"
+	Retrying State = "Retrying"
+	Blocked  State = "Blocked"
+	Planned  State = "Planned"
+	Skipped  State = "Skipped"
+	Removed  State = "Removed"
 )
 
 // Reason says why a cluster or a feature is in its state. Reasons are stable: alerts may match on them.
@@ -56,50 +62,67 @@ const (
 	DiffersFromDefault Reason = "DiffersFromDefault"
 )
 
-// problem is one thing that keeps a cluster from being enrolled.
-type problem struct {
-	State   State  `json:"state"`
-	Reason  Reason `json:"reason"`
-	Message string `json:"message"`
-	Fix     string `json:"fix,omitempty"`
-	// RetryAt is when a failed write may be made again.
-	RetryAt time.Time `json:"retryAt,omitzero"`
-
-	feature feature.Name
-	reread  bool // a write is done, and the next read may show it
+// reasonRow says how a cluster is treated while it has a reason.
+type reasonRow struct {
+	// state is the record's state. It is empty for a reason that only a feature can have.
+	state State
+	// needsPerson says that it lasts until somebody acts.
+	needsPerson bool
+	lookAgain   rhythm
 }
 
-func waiting(reason Reason, format string, args ...any) *problem {
-	return &problem{State: Waiting, Reason: reason, Message: fmt.Sprintf(format, args...)}
-}
+// rhythm says when the tick picks a cluster up again. schedule.go has the times.
+type rhythm int
 
-func blocked(reason Reason, format string, args ...any) *problem {
-	return &problem{State: Blocked, Reason: reason, Message: fmt.Sprintf(format, args...)}
-}
+const (
+	nowAndThen   rhythm = iota // often enough to notice a fix
+	soon                       // Google is at work on it
+	withBackoff                // a fault should pass
+	whenSentFor                // a message will come, so the tick is only a safety net
+	notScheduled               // the reason is no problem, and sets no time of its own
+)
 
-func (p *problem) fix(format string, args ...any) *problem {
-	p.Fix = fmt.Sprintf(format, args...)
-	return p
-}
+var reasons = map[Reason]reasonRow{
+	ClusterNotReady:     {state: Waiting, lookAgain: soon},
+	OperationPending:    {state: Waiting, lookAgain: soon},
+	VersionBelowMinimum: {state: Waiting, needsPerson: true, lookAgain: nowAndThen},
+	PolicyInvalid:       {state: Waiting, needsPerson: true, lookAgain: nowAndThen},
+	RolloutPending:      {state: Waiting, lookAgain: whenSentFor},
+	FeatureOrder:        {state: Waiting, lookAgain: nowAndThen},
 
-func flawProblem(flaw policy.Flaw) *problem {
-	p := blocked(Reason(flaw.Kind), "%s", flaw.Message)
-	switch p.Reason {
-	case PolicyConflict:
-		return p.fix("Give one of the policies %s a higher priority, or make them agree on %s.", list(flaw.Policies), flaw.Field)
-	case SourceNotAllowed:
-		return p.fix("Change %s in policy %s, or add the source to ENROLLER_SOURCES.", flaw.Field, list(flaw.Policies))
-	}
-	return p.fix("Label the cluster, or change %s in policy %s.", flaw.Field, list(flaw.Policies))
-}
+	APIError:      {state: Retrying, lookAgain: withBackoff},
+	InternalError: {state: Retrying, lookAgain: withBackoff},
 
-func list[T any](items []T) string {
-	text := ""
-	for i, item := range items {
-		if i > 0 {
-			text += ", "
-		}
-		text += fmt.Sprint(item)
-	}
-	return text
+	ClusterFailed:            {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FleetNotAllowed:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FleetNotChosen:           {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	OtherFleet:               {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	StaleMembership:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	DuplicateMembership:      {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	MembershipIDTaken:        {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	IssuerMismatch:           {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	PermissionDenied:         {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	ServiceDisabled:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FeatureNotEnabled:        {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	NoFleetDefault:           {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	WorkloadIdentityRequired: {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FleetQuotaExceeded:       {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	SpecRejected:             {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	SpecNotWritable:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	SecretUnavailable:        {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FeatureConflict:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	PolicyConflict:           {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	PlaceholderUnfilled:      {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	SourceNotAllowed:         {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	NodeRecreationNotAllowed: {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	ScopeNotFound:            {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	NotEffective:             {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+
+	NoMatchingPolicy: {state: Skipped, lookAgain: notScheduled},
+	OnHold:           {state: Skipped, lookAgain: notScheduled},
+
+	ReadOnly: {state: Planned, lookAgain: notScheduled},
+
+	DefaultChanged:     {lookAgain: notScheduled},
+	DiffersFromDefault: {lookAgain: notScheduled},
 }

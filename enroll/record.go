@@ -9,20 +9,6 @@ import (
 // SchemaVersion is the record format that this release writes. A newer record is left alone.
 const SchemaVersion = 1
 
-// State says where a cluster stands.
-type State string
-
-// The states.
-const (
-	Enrolled State = "Enrolled"
-	Waiting  State = "Waiting"
-	Retrying State = "Retrying"
-	Blocked  State = "Blocked"
-	Planned  State = "Planned"
-	Skipped  State = "Skipped"
-	Removed  State = "Removed"
-)
-
 // Outcome says how a membership or a feature came to be as it is.
 type Outcome string
 
@@ -137,14 +123,41 @@ type Entry struct {
 // Target returns what the record is about.
 func (r Record) Target() (Target, error) { return ParseTarget(r.Cluster) }
 
-// verdict digests what a person would call the record's content, leaving out the bookkeeping.
-func (r Record) verdict() string {
-	r.Attempts, r.Sequence, r.Lease, r.Queued, r.Memory = 0, 0, nil, nil, ""
-	r.NextAttemptAt, r.StateSince, r.UpdatedAt = time.Time{}, time.Time{}, time.Time{}
+// about returns the record with the fields that say which format it has and what it is about.
+func (r Record) about(target Target) Record {
+	r.SchemaVersion = SchemaVersion
+	r.Cluster = target.String()
+	r.Project = target.Project()
+	return r
+}
+
+// contentDigest digests what a person would call the record's content, leaving out the bookkeeping.
+func (r Record) contentDigest() string {
+	r.Attempts = 0
+	r.Sequence = 0
+	r.Lease = nil
+	r.Queued = nil
+	r.Memory = ""
+	r.NextAttemptAt = time.Time{}
+	r.StateSince = time.Time{}
+	r.UpdatedAt = time.Time{}
 	return feature.Digest(r)
 }
 
 // Differs reports whether r says or remembers anything that other does not.
 func (r Record) Differs(other Record) bool {
-	return r.Memory != other.Memory || r.verdict() != other.verdict()
+	return r.Memory != other.Memory || r.contentDigest() != other.contentDigest()
+}
+
+// AtRest reports whether the function has done what it can for the cluster, so that waiting longer
+// would show nothing more.
+func (r Record) AtRest() bool {
+	switch r.State {
+	case "", Retrying:
+		return false
+	case Waiting:
+		return reasons[r.Reason].needsPerson
+	default:
+		return r.Lease == nil
+	}
 }

@@ -2,70 +2,117 @@ package enroll
 
 import "time"
 
-// backoff returns first times factor for each of n earlier tries, at most longest, less up to a third at random.
-func (r *run) backoff(first, longest time.Duration, factor, n int) time.Duration {
-	delay := first
-	for range n {
-		if delay *= time.Duration(factor); delay >= longest {
-			delay = longest
-			break
+// refusedPause is how long to leave settings that Google refused, while nothing changes.
+const refusedPause = 6 * time.Hour
+
+// jitter returns numbers from 0 up to 1. Every wait is shortened at random, so that clusters which
+// failed together do not come back together.
+type jitter func() float64
+
+// around returns delay, less up to a third.
+func (j jitter) around(delay time.Duration) time.Duration {
+	return delay - time.Duration(j()*float64(delay)/3)
+}
+
+// backoff is a wait that grows with each try.
+type backoff struct {
+	first, longest time.Duration
+	factor         time.Duration
+}
+
+var (
+	busyBackoff  = backoff{first: 3 * time.Second, factor: 2, longest: 90 * time.Second}
+	grantBackoff = backoff{first: 30 * time.Second, factor: 2, longest: 3 * time.Minute}
+	writeBackoff = backoff{first: 5 * time.Second, factor: 3, longest: 10 * time.Minute}
+	readBackoff  = backoff{first: 30 * time.Second, factor: 2, longest: 10 * time.Minute}
+)
+
+// after returns the wait after so many earlier tries.
+func (b backoff) after(earlierTries int) time.Duration {
+	delay := b.first
+	for range earlierTries {
+		delay *= b.factor
+		if delay >= b.longest {
+			return b.longest
 		}
 	}
-	return delay - time.Duration(r.Random.Float64()*float64(delay)/3)
+	return delay
 }
 
-// recheck is how long to leave something that only a person or an upgrade can put right.
-func (r *run) recheck(stuck time.Duration) time.Duration {
-	delay := min(max(stuck, 5*time.Minute), 15*time.Minute)
-	if stuck > 24*time.Hour {
-		delay = time.Hour
+// recheckDelay is how long to leave something that only a person can put right, and has lasted so long.
+func recheckDelay(lasted time.Duration) time.Duration {
+	if lasted > 24*time.Hour {
+		return time.Hour
 	}
-	return r.backoff(delay, delay, 1, 0)
+	return min(max(lasted, 5*time.Minute), 15*time.Minute)
 }
 
-// retryDelay is how long to leave a write that failed.
-func (r *run) retryDelay(a *attempt, fault *Fault, failing time.Duration) time.Duration {
+// retryDelay is how long to leave a write that has just failed. a is its attempt from before that failure.
+func retryDelay(a attempt, fault *Fault, cause *problem, now time.Time, j jitter) time.Duration {
+	var delay time.Duration
 	switch {
-	case a.Problem.Reason == SpecRejected && (a.Step.Action == ApplySpec || a.Step.Action == UpdateContainerd):
-		return refusedPause
-	case a.Problem.State == Blocked:
-		return r.recheck(failing)
+	case cause.Reason == SpecRejected && actions[a.Step.Action].sendsSettings:
+		delay = refusedPause
+	case cause.State == Blocked:
+		delay = j.around(recheckDelay(a.failingFor(now)))
 	case fault.Kind == Busy:
-		return r.backoff(3*time.Second, 90*time.Second, 2, a.Failures-1)
+		delay = j.around(busyBackoff.after(a.Failures))
 	case fault.Kind == AgentDenied:
-		return r.backoff(30*time.Second, 3*time.Minute, 2, a.Failures-1)
+		delay = j.around(grantBackoff.after(a.Failures))
+	default:
+		delay = j.around(writeBackoff.after(a.Failures))
 	}
-	return r.backoff(5*time.Second, 10*time.Minute, 3, a.Failures-1)
+	return max(delay, fault.RetryAfter)
 }
 
 // nextAttempt returns when the tick should pick the cluster up, or zero if it is at rest.
-func (r *run) nextAttempt(record Record, problems []*problem, lookAt time.Time) time.Time {
-	now := r.Clock.Now()
-	stuck := now.Sub(record.StateSince)
+// lookAt is when the plan wants another look in any case.
+func nextAttempt(record Record, problems []*problem, lookAt, now time.Time, j jitter) time.Time {
 	// A name that never led to a cluster is not tried for ever. The sweep finds the cluster if there is one.
-	if record.ClusterID == "" && record.State == Blocked && stuck > 24*time.Hour {
+	if record.ClusterID == "" && record.State == Blocked && now.Sub(record.StateSince) > 24*time.Hour {
 		return time.Time{}
 	}
 	next := lookAt
 	for _, p := range problems {
-		var at time.Time
-		switch {
-		case p.State == Retrying && p.RetryAt.IsZero():
-			at = now.Add(r.backoff(30*time.Second, 10*time.Minute, 2, record.Attempts-1))
-		case p.State == Retrying:
-			at = p.RetryAt
-		case (p.Reason == OperationPending || p.Reason == ClusterNotReady) && stuck < time.Hour:
-			at = now.Add(r.backoff(30*time.Second, 30*time.Second, 1, 0))
-		case p.Reason == RolloutPending:
-			at = now.Add(2 * time.Hour) // the rollout sends for it, and the sweep makes up for a lost message
-		case !p.RetryAt.IsZero() && p.RetryAt.Sub(now) <= time.Hour:
-			at = p.RetryAt
-		default:
-			at = now.Add(r.recheck(stuck))
-		}
-		if next.IsZero() || at.Before(next) {
+		if at := p.nextLook(record, now, j); next.IsZero() || at.Before(next) {
 			next = at
 		}
 	}
 	return next
+}
+
+// nextLook returns when to see whether the problem is still there.
+func (p *problem) nextLook(record Record, now time.Time, j jitter) time.Time {
+	lasted := now.Sub(record.StateSince)
+	rhythm := reasons[p.Reason].lookAgain
+	switch {
+	case rhythm == withBackoff && p.RetryAt.IsZero():
+		return now.Add(j.around(readBackoff.after(record.Attempts - 1)))
+	case rhythm == withBackoff:
+		return p.RetryAt
+	case rhythm == soon && lasted < time.Hour:
+		return now.Add(j.around(30 * time.Second))
+	case rhythm == whenSentFor:
+		return now.Add(2 * time.Hour)
+	case !p.RetryAt.IsZero() && p.RetryAt.Sub(now) <= time.Hour:
+		return p.RetryAt
+	default:
+		return now.Add(j.around(recheckDelay(lasted)))
+	}
+}
+
+// waitWithinRun returns how long until a retry or another read-back is due, or runBudget if neither is.
+// rereads counts the times that this run has already waited for a read-back.
+func waitWithinRun(problems []*problem, rereads int, now time.Time) time.Duration {
+	const mostRereads = 3
+	wait := runBudget
+	for _, p := range problems {
+		switch {
+		case p.awaitsReadBack && rereads < mostRereads:
+			wait = min(wait, time.Second<<rereads)
+		case p.State == Retrying:
+			wait = min(wait, p.RetryAt.Sub(now))
+		}
+	}
+	return wait
 }

@@ -1,25 +1,12 @@
 package enroll
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
-)
-
-// Action is a kind of write.
-type Action string
-
-// The actions.
-const (
-	Register         Action = "Register"
-	AddIssuer        Action = "AddIssuer"
-	DeleteMembership Action = "DeleteMembership"
-	EnableFeature    Action = "EnableFeature"
-	SyncToDefault    Action = "SyncToDefault"
-	ApplySpec        Action = "ApplySpec"
-	UpdateContainerd Action = "UpdateContainerd"
-	Bind             Action = "Bind"
-	Unbind           Action = "Unbind"
+	"github.com/fleet-enroller/enroller/internal/memberspec"
 )
 
 // Step is one write, with its reason. Only the tagged fields are recorded.
@@ -27,8 +14,9 @@ type Step struct {
 	Action   Action       `json:"action"`
 	Feature  feature.Name `json:"feature,omitempty"`
 	Resource string       `json:"resource"`
-	Summary  string       `json:"summary"`
-	Changes  []Change     `json:"changes,omitempty"`
+	// Summary says what the step does, and after a colon why.
+	Summary string   `json:"summary"`
+	Changes []Change `json:"changes,omitempty"`
 	// Operation and Error say how the write went, in a history entry.
 	Operation string `json:"operation,omitempty"`
 	Error     string `json:"error,omitempty"`
@@ -40,10 +28,16 @@ type Step struct {
 	Labels     map[string]string `json:"-"`
 	Spec       feature.Spec      `json:"-"`
 
-	later    bool   // it waits for an earlier step
-	replaces bool   // it writes over a live spec
-	salt     string // what else makes it a different request
-	write    *write // what to remember of a feature write
+	// waits says that the step is only a forecast: something else has to happen before it can be sent.
+	waits bool
+	// replacesSpec says that it writes over a live spec.
+	replacesSpec bool
+	// membershipUID tells the membership that it writes to from an earlier one of the same name.
+	membershipUID string
+	// intent, if set, says what the step is for. It then stands in for the request in digest.
+	intent string
+	// write is what to remember of a member's spec when the step is sent.
+	write *memberspec.Write
 }
 
 // Change is one field that a step alters. An unset value is empty.
@@ -53,34 +47,45 @@ type Change struct {
 	After  string `json:"after,omitempty"`
 }
 
-// key names the thing that the step writes. There is one attempt at a time for each.
-func (s Step) key() string {
-	switch s.Action {
-	case SyncToDefault, ApplySpec:
+// attemptKey names the thing that a step writes. There is one attempt at a time for each. Keys are stored.
+type attemptKey string
+
+func (s Step) key() attemptKey {
+	switch actions[s.Action].key {
+	case onePerMemberSpec:
 		return specKey(s.Feature)
-	case EnableFeature:
-		return string(s.Action) + "/" + string(s.Feature)
-	case DeleteMembership, Bind, Unbind:
-		return string(s.Action) + "/" + s.Resource
+	case onePerFeature:
+		return attemptKey(string(s.Action) + "/" + string(s.Feature))
+	case onePerResource:
+		return attemptKey(string(s.Action) + "/" + s.Resource)
+	default:
+		return clusterKey(s.Action)
 	}
-	return string(s.Action)
 }
 
-func specKey(f feature.Name) string { return "Spec/" + string(f) }
+func specKey(name feature.Name) attemptKey { return attemptKey("Spec/" + name) }
 
+// clusterKey is the key of an action that a cluster has only one attempt at.
+func clusterKey(action Action) attemptKey { return attemptKey(action) }
+
+// digest is the same for two steps when the second would only repeat the first. It is stored.
 func (s Step) digest() string {
-	if s.Action == UpdateContainerd {
-		return s.salt // what the policy wants, whatever it is merged with
+	if s.intent != "" {
+		return s.intent
 	}
-	return feature.Digest(s.Action, s.Resource, s.Issuer, s.Labels, s.Spec, s.salt)
+	return feature.Digest(s.Action, s.Resource, s.Issuer, s.Labels, s.Spec, s.membershipUID)
 }
 
-// Limits that keep a record and a history entry far below Firestore's 1 MiB.
-const (
-	mostChanges    = 40
-	longestValue   = 300
-	longestMessage = 2000
-)
+// policyField returns the part of a policy that the step comes from.
+func (s Step) policyField() feature.Path {
+	field := actions[s.Action].policyField
+	if field == featuresField {
+		return featureField(s.Feature)
+	}
+	return field
+}
+
+func featureField(name feature.Name) feature.Path { return featuresField.Child(string(name)) }
 
 // recorded returns the step as a record holds it.
 func (s Step) recorded() Step {
@@ -90,34 +95,41 @@ func (s Step) recorded() Step {
 			out.Changes = append(out.Changes, Change{Field: "…", After: "more fields: see enroller plan"})
 			break
 		}
-		out.Changes = append(out.Changes, Change{clip(c.Field, longestValue), clip(c.Before, longestValue), clip(c.After, longestValue)})
+		out.Changes = append(out.Changes, Change{
+			Field:  clip(c.Field, longestValue),
+			Before: clip(c.Before, longestValue),
+			After:  clip(c.After, longestValue),
+		})
 	}
 	return out
 }
 
-func clip(text string, longest int) string {
-	if len(text) > longest {
-		text = text[:longest] + "…"
+func recordedSteps(steps []Step) []Step {
+	var out []Step
+	for _, step := range steps {
+		out = append(out, step.recorded())
 	}
-	return strings.ToValidUTF8(text, "")
+	return out
 }
 
-// changes lists the fields that differ in meaning between two specs.
-func changes(def *feature.Definition, before, after feature.Spec) []Change {
-	var out []Change
-	from, to := def.Fields(before), def.Fields(after)
-	differs := map[feature.Path]bool{}
-	for _, path := range def.Differences(from, to) {
-		differs[path] = true
-	}
+// brief returns enough of the step to explain its failure in a later run. It leaves out why the step
+// was planned, which would read as the cause of the failure.
+func (s Step) brief() Step {
+	what, _, _ := strings.Cut(s.Summary, ": ")
+	return Step{Action: s.Action, Feature: s.Feature, Resource: s.Resource, Summary: what}
+}
+
+// changesBetween lists the fields that differ in meaning between two specs. With no spec before, that is all of them.
+func changesBetween(def *feature.Definition, before, after feature.Spec) []Change {
 	all := def.Fields(before)
-	for path, value := range to {
-		all[path] = value
-	}
+	afterFields := def.Fields(after)
+	differing := def.Differences(all, afterFields)
+	maps.Copy(all, afterFields)
+	var changes []Change
 	for _, path := range all.Paths() {
-		if differs[path] || before == nil {
-			out = append(out, Change{path.String(), before.Show(path), after.Show(path)})
+		if before == nil || slices.Contains(differing, path) {
+			changes = append(changes, Change{Field: path.String(), Before: before.Show(path), After: after.Show(path)})
 		}
 	}
-	return out
+	return changes
 }

@@ -27,7 +27,8 @@ var mayImport = map[string]string{
 	"policy":                     "internal/feature internal/location internal/credential internal/yamljson",
 	"policy/internal/extract":    "internal/feature",
 	"policy/internal/schemafile": "internal/feature policy",
-	"enroll":                     "internal/feature internal/location policy",
+	"internal/memberspec":        "internal/feature",
+	"enroll":                     "internal/feature internal/location policy internal/memberspec",
 	"internal/trigger":           "internal/feature enroll",
 	"internal/gcp":               "internal/feature policy enroll",
 	"internal/store":             "internal/feature policy enroll",
@@ -62,7 +63,7 @@ var mayImport = map[string]string{
 var (
 	standardLibraryOnly = []string{"internal/sandbox/clock", "internal/sandbox/googleapis"}
 	// withoutIO are the packages that reach the world only through interfaces.
-	withoutIO = []string{"internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
+	withoutIO = []string{"internal/memberspec", "internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
 	ioImports = "os/... net net/http/... cloud.google.com/... google.golang.org/api/... google.golang.org/grpc/..."
 )
 

@@ -1,0 +1,110 @@
+package enroll
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// ending is all that a run knows when it stops.
+type ending struct {
+	req    Request
+	writes writeMode
+	// before is the record as it was when the run began.
+	before     Record
+	assessment *Assessment
+	ledger     ledger
+	// failure is what cut the run short, or nil.
+	failure *problem
+	// sentWrites says that the run sent something to Google.
+	sentWrites bool
+	now        time.Time
+}
+
+// conclude returns the record that the run ends with, and the history entry if anything changed.
+func (e ending) conclude(j jitter) (Record, *Entry) {
+	record, problems, lookAt := e.outcome()
+	record = record.about(e.req.Target)
+	record.Creator = cmp.Or(record.Creator, e.req.Creator)
+	record.Lease = nil
+	record.Queued = nil
+	record.UpdatedAt = e.now
+	if record.State != e.before.State || record.StateSince.IsZero() {
+		record.StateSince = e.now
+	}
+	switch {
+	case len(problems) == 0:
+		record.Attempts = 0
+	case record.State != e.before.State:
+		record.Attempts = 1
+	default:
+		record.Attempts = e.before.Attempts + 1
+	}
+	record.NextAttemptAt = nextAttempt(record, problems, lookAt, e.now, j)
+
+	// The journal moves to the history.
+	writes := e.ledger.Journal
+	e.ledger.Journal = nil
+	record = e.ledger.into(record)
+	if e.keepsSchedule(record) {
+		record.NextAttemptAt = e.before.NextAttemptAt
+		record.Attempts = e.before.Attempts
+	}
+	if len(writes) == 0 && record.contentDigest() == e.before.contentDigest() {
+		return record, nil
+	}
+	record.Sequence++
+	return record, e.historyEntry(record, writes)
+}
+
+// outcome returns the record, what is still wrong, and when to look again in any case.
+func (e ending) outcome() (Record, []*problem, time.Time) {
+	a := e.assessment
+	if e.failure != nil {
+		return failedRecord(a.Input.Last, e.ledger, e.failure), []*problem{e.failure}, time.Time{}
+	}
+	record := a.record(e.writes)
+	return record, a.openProblems(e.writes, record.State), a.Result.lookAt
+}
+
+// keepsSchedule reports whether the next attempt stays where it was. A dry run does not move it, and
+// nor does a repeated trigger that found nothing new, or such triggers could put it off for ever.
+func (e ending) keepsSchedule(record Record) bool {
+	scheduled := e.before.NextAttemptAt
+	if e.req.DryRun {
+		return !scheduled.IsZero()
+	}
+	foundNothingNew := !e.sentWrites && !record.Differs(e.before)
+	return foundNothingNew && scheduled.After(e.now) && !record.NextAttemptAt.IsZero()
+}
+
+func (e ending) historyEntry(record Record, writes []Step) *Entry {
+	health := map[feature.Name]feature.Health{}
+	for name, f := range record.Features {
+		if f.Health != "" {
+			health[name] = f.Health
+		}
+	}
+	return &Entry{
+		Sequence:  record.Sequence,
+		At:        e.now,
+		Trigger:   cmp.Or(e.req.Trigger, "tick"),
+		Creator:   record.Creator,
+		ClusterID: record.ClusterID,
+		Before:    e.before.State,
+		State:     record.State,
+		Reason:    record.Reason,
+		Message:   record.Message,
+		Revisions: record.Revisions,
+		Health:    health,
+		Writes:    writes,
+	}
+}
+
+// worthSaving reports whether the concluded record differs from what is stored in anything that matters.
+func (e ending) worthSaving(record Record, entry *Entry) bool {
+	mustRelease := e.sentWrites || e.before.Lease != nil || e.before.Queued != nil
+	rescheduled := !record.NextAttemptAt.Equal(e.before.NextAttemptAt)
+	return mustRelease || rescheduled || entry != nil || record.Differs(e.before)
+}

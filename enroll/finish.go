@@ -1,0 +1,60 @@
+package enroll
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// saveTime is kept back from Deadline for writing the record.
+const saveTime = 15 * time.Second
+
+// record stores the outcome and gives up the lease. It reports whether a trigger arrived meanwhile.
+func (r *run) record(ctx context.Context) (moreQueued bool, err error) {
+	if r.failure == nil && r.assessment.Gone() && !r.file.exists() {
+		return false, ErrNoSuchCluster
+	}
+	end := ending{
+		req:        r.req,
+		writes:     r.writes,
+		before:     r.before,
+		assessment: &r.assessment,
+		ledger:     r.ledger,
+		failure:    r.failure,
+		sentWrites: r.file.leased(),
+		now:        r.Clock.Now(),
+	}
+	record, entry := end.conclude(r.Random.Float64)
+	if !end.worthSaving(record, entry) {
+		return false, nil
+	}
+	// The record is written even when the request's time is up.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTime)
+	defer cancel()
+	if err := r.file.save(ctx, record, entry); err != nil {
+		return false, err
+	}
+	level := slog.LevelInfo
+	if record.State == Blocked || record.State == Retrying {
+		level = slog.LevelWarn
+	}
+	r.log.Log(ctx, level, record.Message, "event", "record", "state", record.State, "reason", record.Reason, "trigger", r.req.Trigger)
+	LogUnhealthy(ctx, r.Log, record)
+	return r.file.stored.Record.Queued != nil, nil
+}
+
+// LogUnhealthy feeds the alert on features that are past the deadline for becoming healthy.
+//
+// Deprecated: plumbing for this module's sweep. It keeps working.
+func LogUnhealthy(ctx context.Context, log *slog.Logger, record Record) {
+	if record.State == Removed {
+		return
+	}
+	for _, def := range feature.All {
+		if f := record.Features[def.Name]; f.HealthOverdue && f.Health != feature.Warning {
+			log.WarnContext(ctx, "feature is not healthy", "event", "unhealthy", "cluster", record.Cluster, "feature", def.Name, "health", f.Health, "error", f.HealthMessage)
+		}
+	}
+}

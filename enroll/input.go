@@ -1,0 +1,185 @@
+package enroll
+
+import (
+	"strings"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+// Input is all that a plan depends on.
+type Input struct {
+	Target    Target
+	Fleets    Fleets
+	Selection Selection
+	// Desired is the enforced policies of Selection, layered.
+	Desired  policy.Desired
+	Observed Observed
+	// Last is the record as it stands.
+	Last Record
+	Hold Hold
+	Now  time.Time
+}
+
+// Observed is what has been read from Google.
+type Observed struct {
+	// Project is the target's own project.
+	Project Project
+	// Cluster is nil when the cluster is gone, and for a member that is not a GKE cluster.
+	Cluster *Cluster
+	// Fleet is the fleet that the target is to be in. Its ID is empty when none is chosen.
+	Fleet Project
+	// Memberships are those that point at the cluster, or the member itself.
+	Memberships []*Membership
+	// Taken are names that we might choose and that another cluster has.
+	Taken    []MembershipName
+	Features map[feature.Name]FleetFeature
+	Specs    map[feature.Name]MemberFeature
+	Bindings []Binding
+
+	// featuresFresh says that Features came from Google in this round, and not from a cache.
+	featuresFresh bool
+}
+
+// Subject describes the target to policies.
+func (in *Input) Subject() policy.Subject {
+	project := in.Observed.Project
+	s := policy.Subject{Project: project.ID, ProjectNumber: project.Number}
+	for _, ancestor := range project.Ancestors {
+		if number, isFolder := strings.CutPrefix(ancestor, "folders/"); isFolder {
+			s.Folders = append(s.Folders, number)
+		}
+	}
+	if c := in.Observed.Cluster; c != nil {
+		s.Kind = "gke"
+		s.Location = c.Name.Location
+		s.Name = c.Name.Name
+		s.Labels = c.Labels
+		s.Autopilot = c.Autopilot
+		s.MasterVersion = c.MasterVersion
+		s.ReleaseChannel = c.ReleaseChannel
+		s.Network = c.Network
+	} else if !in.gone() {
+		m := in.Observed.Memberships[0]
+		s.Kind = m.Kind
+		s.Location = m.Name.Location
+		s.Name = m.Name.ID
+		s.Labels = m.Labels
+	}
+	return s
+}
+
+// Candidate describes the cluster to a set of policies.
+func (in *Input) Candidate() Candidate {
+	c := Candidate{RecordID: in.Target.RecordID(), Subject: in.Subject(), CreatedAt: in.createdAt()}
+	if in.Last.ClusterID != in.clusterID() {
+		return c // the record is an earlier cluster's
+	}
+	c.Revisions = in.Last.Revisions
+	c.Rollouts = in.Last.Rollouts
+	c.Registered = in.Last.Membership != nil && in.Last.Membership.Outcome != Pending
+	return c
+}
+
+// gone reports whether the target is confirmed not to exist.
+func (in *Input) gone() bool {
+	if in.Target.IsMember() {
+		return len(in.Observed.Memberships) == 0
+	}
+	return in.Observed.Cluster == nil
+}
+
+// clusterID tells the target from an earlier one of the same name. It is empty when the target is gone.
+func (in *Input) clusterID() string {
+	switch {
+	case in.gone():
+		return ""
+	case in.Target.IsMember():
+		return in.Observed.Memberships[0].UniqueID
+	default:
+		return in.Observed.Cluster.ID
+	}
+}
+
+func (in *Input) createdAt() time.Time {
+	switch {
+	case in.gone():
+		return time.Time{}
+	case in.Target.IsMember():
+		return in.Observed.Memberships[0].CreatedAt
+	default:
+		return in.Observed.Cluster.CreatedAt
+	}
+}
+
+func (in *Input) onHold() bool { return in.Now.Before(in.Hold.Until) }
+
+// managed reports whether the target exists, and a policy is enforced on it or is about to be.
+func (in *Input) managed() bool {
+	if in.gone() {
+		return false
+	}
+	return len(in.Desired.Policies) > 0 || in.Selection.Wait != nil
+}
+
+// names reports whether a policy names the feature.
+func (in *Input) names(name feature.Name) bool {
+	_, named := in.Desired.Features[name]
+	return named
+}
+
+// sourceOf returns the policy that set a field, or else the first field under it.
+func (in *Input) sourceOf(path feature.Path) string {
+	var first feature.Path
+	for field := range in.Desired.Sources {
+		isEarlier := first == "" || field < first
+		if field.Within(path) && isEarlier {
+			first = field
+		}
+	}
+	return in.Desired.Sources[first]
+}
+
+// isTarget reports whether name is the target's, with its project given by id or by number.
+func (in *Input) isTarget(name ClusterName) bool {
+	target := in.Target.Cluster
+	return in.Observed.Project.Is(name.Project) && name.Location == target.Location && name.Name == target.Name
+}
+
+// stale reports whether m was made for a cluster that no longer exists.
+func (in *Input) stale(m *Membership) bool {
+	c := in.Observed.Cluster
+	switch {
+	case in.Target.IsMember():
+		return false
+	case c == nil:
+		return true
+	case m.Labels[OwnerLabel] == ownerLabel(c.ID):
+		return false
+	case m.CreatedAt.Before(c.CreatedAt):
+		return true
+	case c.Membership.Location == m.Name.Location && c.Membership.ID == m.Name.ID:
+		return false // the cluster itself says that this is its membership
+	default:
+		return m.ours() || m.ClusterMissing
+	}
+}
+
+// membership returns the target's membership, or nil.
+func (in *Input) membership() *Membership {
+	for _, m := range in.Observed.Memberships {
+		if !in.stale(m) {
+			return m
+		}
+	}
+	return nil
+}
+
+// usableMembership returns the target's membership if that is ready for features and bindings, or nil.
+func (in *Input) usableMembership() *Membership {
+	if member := in.membership(); member != nil && member.usable() {
+		return member
+	}
+	return nil
+}

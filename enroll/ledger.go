@@ -1,0 +1,208 @@
+package enroll
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/memberspec"
+)
+
+const (
+	mostRetriggers = 20
+	mostJournal    = 12
+	largestMemory  = 400 << 10
+)
+
+// ledger is what a record remembers between runs. It is stored as JSON in Record.Memory.
+//
+// It is decoded when a record comes in, and encoded when one goes out. In between it is passed as a
+// value, and whoever means to change one that it was given makes a clone first.
+type ledger struct {
+	// ClusterID is the cluster that the ledger is about. Another cluster may take its name later.
+	ClusterID string `json:"clusterId,omitempty"`
+	// OwnMembership is the membership that we created, or set out to.
+	OwnMembership string `json:"claim,omitempty"`
+	// ReportedMembership is one that Hub, in refusing ours, said that the cluster already has.
+	ReportedMembership string `json:"hint,omitempty"`
+	// Leftovers are memberships that we made for an earlier cluster of this name.
+	Leftovers []string `json:"leftovers,omitempty"`
+
+	// MembershipUID is the membership that the next four fields are about.
+	MembershipUID string `json:"uniqueId,omitempty"`
+	// JoinedAt is when a new membership became ready. It is kept until the last look for a late default.
+	JoinedAt time.Time `json:"joinedAt,omitzero"`
+	// UnnamedDefaults lists the features that it gets from the fleet default though no policy names them.
+	UnnamedDefaults []feature.Name                 `json:"unnamed,omitempty"`
+	Features        map[feature.Name]featureLedger `json:"features,omitempty"`
+	// Scopes gives the policy that asked for each binding.
+	Scopes map[string]string `json:"scopes,omitempty"`
+
+	Attempts map[attemptKey]attempt `json:"attempts,omitempty"`
+	// NotBefore is the end of a Retry-After that came with a refused read.
+	NotBefore time.Time `json:"notBefore,omitzero"`
+	// Journal holds writes that are not in the history yet.
+	Journal []Step `json:"journal,omitempty"`
+	// Retriggers holds the ids of the latest messages from people, each of which counts once.
+	Retriggers []string `json:"retriggers,omitempty"`
+}
+
+// featureLedger is what is remembered of one feature on the membership.
+type featureLedger struct {
+	memberspec.Memory
+	// WrittenAt is when our latest write landed.
+	WrittenAt time.Time `json:"writtenAt,omitzero"`
+	// UnhealthySince is when the feature was first seen not to be healthy after that.
+	UnhealthySince time.Time `json:"unwellSince,omitzero"`
+	// Outcome holds for as long as the live and wanted specs have the digest OutcomeFor.
+	Outcome    Outcome `json:"outcome,omitempty"`
+	OutcomeFor string  `json:"settled,omitempty"`
+}
+
+// ledgerOf decodes a record's memory. Memory that cannot be read is forgotten, which errs on the
+// safe side: our specs then count as someone else's.
+func ledgerOf(record Record) ledger {
+	var l ledger
+	if err := json.Unmarshal([]byte(record.Memory), &l); err != nil {
+		return ledger{}.clone()
+	}
+	return l.clone()
+}
+
+// into returns the record with the ledger as its memory. If that would be too large, the oldest
+// writes are left out.
+func (l ledger) into(record Record) Record {
+	text, _ := json.Marshal(l) // plain data, which cannot fail
+	for keep := memberspec.MostWrites - 1; len(text) > largestMemory && keep > 0; keep-- {
+		text, _ = json.Marshal(l.withLatestWrites(keep))
+	}
+	record.Memory = string(text)
+	if record.Memory == "{}" {
+		record.Memory = ""
+	}
+	return record
+}
+
+func (l ledger) withLatestWrites(keep int) ledger {
+	l = l.clone()
+	for name, f := range l.Features {
+		f.Writes = latest(f.Writes, keep)
+		l.Features[name] = f
+	}
+	return l
+}
+
+// clone returns a ledger that can be changed without changing l. Its maps are never nil.
+// What the maps hold needs no copy, since it is replaced and never changed in place.
+func (l ledger) clone() ledger {
+	l.Leftovers = slices.Clone(l.Leftovers)
+	l.UnnamedDefaults = slices.Clone(l.UnnamedDefaults)
+	l.Journal = slices.Clone(l.Journal)
+	l.Retriggers = slices.Clone(l.Retriggers)
+	l.Features = cloneMap(l.Features)
+	l.Scopes = cloneMap(l.Scopes)
+	l.Attempts = cloneMap(l.Attempts)
+	return l
+}
+
+// cloneMap is maps.Clone, but never returns nil.
+func cloneMap[K comparable, V any](from map[K]V) map[K]V {
+	to := make(map[K]V, len(from))
+	maps.Copy(to, from)
+	return to
+}
+
+// forCluster returns a clone that holds for the cluster that now has the name. A new cluster
+// inherits only the duty to clean up after its predecessor. An empty id means that there is no cluster.
+func (l ledger) forCluster(id string) ledger {
+	if id == "" || id == l.ClusterID {
+		return l.clone()
+	}
+	next := ledger{ClusterID: id, Journal: l.Journal, Retriggers: l.Retriggers, Leftovers: l.Leftovers}.clone()
+	if l.OwnMembership != "" && !slices.Contains(next.Leftovers, l.OwnMembership) {
+		next.Leftovers = append(next.Leftovers, l.OwnMembership)
+	}
+	return next
+}
+
+// justCreated reports whether this is the first sight of a membership that we set out to create.
+func (l ledger) justCreated(member *Membership) bool {
+	return member.Name.String() == l.OwnMembership && member.UniqueID != l.MembershipUID
+}
+
+// attemptKeys returns the keys of the attempts, in order.
+func (l ledger) attemptKeys() []attemptKey { return slices.Sorted(maps.Keys(l.Attempts)) }
+
+// hasAttemptAt reports whether any step of this kind is being followed.
+func (l ledger) hasAttemptAt(action Action) bool {
+	for _, a := range l.Attempts {
+		if a.Step.Action == action {
+			return true
+		}
+	}
+	return false
+}
+
+// isNewRetrigger reports whether id is that of a person's message which has not been used up.
+func (l ledger) isNewRetrigger(id string) bool {
+	return id != "" && !slices.Contains(l.Retriggers, id)
+}
+
+// useRetrigger uses up a person's message, so that a second delivery of it changes nothing.
+func (l *ledger) useRetrigger(id string) {
+	if l.isNewRetrigger(id) {
+		l.Retriggers = latest(append(l.Retriggers, id), mostRetriggers)
+	}
+}
+
+// clearBackoff lets a person's message, once, end the waits after lost and refused writes.
+func (l *ledger) clearBackoff(retrigger string, now time.Time) {
+	if len(l.Attempts) == 0 || !l.isNewRetrigger(retrigger) {
+		return
+	}
+	l.useRetrigger(retrigger)
+	for key, a := range l.Attempts {
+		if a.phase(now) == lost {
+			delete(l.Attempts, key)
+		} else {
+			l.Attempts[key] = a.withoutBackoff()
+		}
+	}
+}
+
+// noteSending enters a step that is about to be sent.
+func (l *ledger) noteSending(step Step, now time.Time, newRequestID func() string) {
+	l.Attempts[step.key()] = l.Attempts[step.key()].sending(step, now, newRequestID)
+	if step.Action == Register {
+		l.OwnMembership = step.Resource
+	}
+	if step.write != nil {
+		f := l.Features[step.Feature]
+		f.Memory = f.With(*step.write)
+		l.Features[step.Feature] = f
+	}
+	l.Journal = latest(append(l.Journal, step.recorded()), mostJournal)
+}
+
+// forgetFailedWrite takes back what noteSending remembered of a member's spec.
+func (l *ledger) forgetFailedWrite(step Step) {
+	f, known := l.Features[step.Feature]
+	if known && step.key() == specKey(step.Feature) {
+		f.Memory = f.WithoutFailedWrite()
+		l.Features[step.Feature] = f
+	}
+}
+
+// journalEntry returns the journal's latest entry for a step, to be amended. If that has gone into
+// the history already, it adds another.
+func (l *ledger) journalEntry(step Step) *Step {
+	for i, entry := range slices.Backward(l.Journal) {
+		if entry.Action == step.Action && entry.Resource == step.Resource {
+			return &l.Journal[i]
+		}
+	}
+	l.Journal = append(l.Journal, step)
+	return &l.Journal[len(l.Journal)-1]
+}

@@ -1,0 +1,69 @@
+package enroll
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// featureOrder puts each feature after those that it waits for. Layering has left no cycle.
+func (in *Input) featureOrder() []*feature.Definition {
+	var order []*feature.Definition
+	seen := map[feature.Name]bool{}
+	var add func(*feature.Definition)
+	add = func(def *feature.Definition) {
+		if seen[def.Name] {
+			return
+		}
+		seen[def.Name] = true
+		for _, earlier := range in.Desired.After[def.Name] {
+			add(feature.Lookup(string(earlier)))
+		}
+		order = append(order, def)
+	}
+	for _, def := range feature.All {
+		add(def)
+	}
+	return order
+}
+
+// awaited reports whether any feature waits for this one.
+func (in *Input) awaited(name feature.Name) bool {
+	for _, earlier := range in.Desired.After {
+		if slices.Contains(earlier, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// outOfTurn says why a feature may not be written yet: one that it comes after is not healthy.
+func (p *planner) outOfTurn(name feature.Name) *problem {
+	for _, earlier := range p.Desired.After[name] {
+		var health feature.Health
+		switch {
+		case p.plansFor(earlier):
+			// It was planned before this one, so the record has its health.
+			health = cmp.Or(p.Record.Features[earlier].Health, feature.Pending)
+		case p.member != nil && len(p.Observed.Specs[earlier].Spec) == 0:
+			return newProblem(FeatureOrder, "%s waits for %s, which the cluster does not have.", name, earlier).
+				withFix("Add %s to the policy's features, or take it out of after.", earlier)
+		default:
+			health, _ = p.health(earlier)
+		}
+		if health != feature.Healthy && health != feature.Warning {
+			return newProblem(FeatureOrder, "%s waits until %s is healthy.", name, earlier)
+		}
+	}
+	return nil
+}
+
+func (p *planner) warnOfDefaultOutOfOrder(name feature.Name) {
+	earlier := p.Desired.After[name]
+	if len(earlier) > 0 && len(p.Observed.Features[name].Default) > 0 {
+		p.warn(fmt.Sprintf("Fleet %s has a default for %s, which Google can apply before %s is healthy. Remove the default to keep the order.",
+			p.Observed.Fleet.ID, name, list(earlier)))
+	}
+}

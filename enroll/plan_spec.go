@@ -1,0 +1,165 @@
+package enroll
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/memberspec"
+)
+
+// planSpec plans the member's spec for one feature. With waits, a write is only a forecast.
+func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, *problem) {
+	spec := memberspec.Classify(p.memberSpec(def))
+	p.rememberSpec(def.Name, spec.Memory)
+	if spec.Landed != "" {
+		p.noteLanding(def.Name)
+	}
+	// A default that no policy names is given once. After that, what people do with it is their business.
+	givenOnce := !p.names(def.Name) && p.featureLedger(def.Name).Outcome != "" && !p.awaitingLateDefault
+	if givenOnce && spec.Class != memberspec.Inherits {
+		return p.letGo(def.Name), nil
+	}
+
+	decision := memberspec.Decide(spec, memberspec.Options{
+		Overwrite:     p.Desired.Overwrite,
+		FollowDefault: p.planFollowing(spec),
+		// Whoever takes a halted revision off a cluster is repairing it, so that is never a lost write.
+		KeepRepairs: p.Selection.Halted,
+	})
+	p.rememberSpec(def.Name, decision.Memory)
+	switch {
+	case decision.Outcome == memberspec.Conflict:
+		return p.conflict(spec)
+	case decision.Write == nil:
+		return FeatureStatus{Outcome: p.lastingOutcome(spec, decision), Reason: Reason(decision.Remark)}, nil
+	case !decision.Write.Sync && decision.Spec.HasSealedSecret():
+		return FeatureStatus{}, newProblem(SpecNotWritable, "Writing %s would erase a secret that Hub shows only encrypted.", def.Name).
+			withFix("List the authMethods in policy %s, with each secret as a Secret Manager reference.", list(p.Desired.Policies))
+	}
+	outOfTurn := p.outOfTurn(def.Name)
+	step := p.specStep(spec, decision)
+	step.waits = waits || outOfTurn != nil
+	heldBack := p.propose(step)
+	return FeatureStatus{Outcome: Pending}, cmp.Or(heldBack, outOfTurn)
+}
+
+// memberSpec gathers what is known of one feature on the member.
+func (p *planner) memberSpec(def *feature.Definition) memberspec.Member {
+	live := p.Observed.Specs[def.Name]
+	return memberspec.Member{
+		Feature:       def,
+		Wanted:        p.Desired.Features[def.Name],
+		Default:       p.Observed.Features[def.Name].Default,
+		Live:          live.Spec,
+		Origin:        live.Origin,
+		Memory:        p.featureLedger(def.Name).Memory,
+		JustJoined:    !p.ledger.JoinedAt.IsZero(),
+		WriteFinished: p.ledger.Attempts[specKey(def.Name)].reportedDone(),
+	}
+}
+
+// featureLedger returns what is remembered of a feature. Until there is a membership that is
+// nothing, since the ledger's entries are then those of an earlier one.
+func (p *planner) featureLedger(name feature.Name) featureLedger {
+	if p.member == nil {
+		return featureLedger{}
+	}
+	return p.ledger.Features[name]
+}
+
+func (p *planner) setFeatureLedger(name feature.Name, f featureLedger) {
+	if p.member != nil {
+		p.ledger.Features[name] = f
+	}
+}
+
+func (p *planner) rememberSpec(name feature.Name, memory memberspec.Memory) {
+	f := p.featureLedger(name)
+	f.Memory = memory
+	p.setFeatureLedger(name, f)
+}
+
+// noteLanding ends the attempt at a spec that has been read back, and starts the wait for its health.
+func (p *planner) noteLanding(name feature.Name) {
+	a, attempted := p.ledger.Attempts[specKey(name)]
+	// A write that only changed the origin gives the feature no reason to report again.
+	if attempted && !a.ChangesNothing {
+		f := p.featureLedger(name)
+		f.WrittenAt = a.landedAt()
+		f.UnhealthySince = time.Time{}
+		p.setFeatureLedger(name, f)
+	}
+	p.confirm(specKey(name))
+}
+
+// lastingOutcome returns the outcome to record for a spec that needs no write. While nothing changes
+// it stays what it was, so that a spec which we synced does not later read as merely covered.
+func (p *planner) lastingOutcome(spec memberspec.Classified, decision memberspec.Decision) Outcome {
+	f := p.featureLedger(spec.Feature.Name)
+	digest := spec.Digest()
+	switch {
+	case spec.Landed != "":
+		f.Outcome = Outcome(spec.Landed)
+	case f.OutcomeFor != digest:
+		f.Outcome = Outcome(decision.Outcome)
+	}
+	f.OutcomeFor = digest
+	p.setFeatureLedger(spec.Feature.Name, f)
+	return f.Outcome
+}
+
+func (p *planner) specStep(spec memberspec.Classified, decision memberspec.Decision) Step {
+	name := spec.Feature.Name
+	step := Step{
+		Action:       ApplySpec,
+		Feature:      name,
+		Resource:     p.memberName.String() + "/features/" + string(name),
+		Summary:      fmt.Sprintf("apply %s: %s", name, decision.Why),
+		Changes:      changesBetween(spec.Feature, spec.Live, decision.Spec),
+		Membership:   p.memberName,
+		Spec:         decision.Spec,
+		replacesSpec: spec.Class != memberspec.Absent,
+		write:        decision.Write,
+	}
+	if decision.Write.Sync {
+		step.Action = SyncToDefault
+		step.Summary = fmt.Sprintf("sync %s to the fleet default: %s", name, decision.Why)
+	}
+	if p.member != nil {
+		step.membershipUID = p.member.UniqueID
+	}
+	return step
+}
+
+// planFollowing notes a changed fleet default that the member is to follow, and reports whether it
+// may do so now. That goes in waves too.
+func (p *planner) planFollowing(spec memberspec.Classified) bool {
+	if !p.Desired.FollowDefaults || len(spec.Default) == 0 || !spec.DefaultChanged() {
+		return false
+	}
+	if p.Follows == nil {
+		p.Follows = map[string]string{}
+		p.FollowedBy = p.Desired.Sources["followDefaults"]
+	}
+	key := p.Observed.Fleet.ID + "/" + string(spec.Feature.Name)
+	p.Follows[key] = spec.DefaultDigest()
+	return p.Selection.MayFollow == nil || p.Selection.MayFollow(p.FollowedBy, key, p.Follows[key])
+}
+
+// conflict reports each field in which someone else's settings differ from the policies.
+func (p *planner) conflict(spec memberspec.Classified) (FeatureStatus, *problem) {
+	name := spec.Feature.Name
+	status := FeatureStatus{Outcome: Conflict}
+	var details []string
+	for _, path := range latest(spec.Missing(), mostChanges) {
+		have := clip(spec.Live.Show(path), longestValue)
+		want := clip(spec.Wanted.Show(path), longestValue)
+		source := p.sourceOf(featureField(name) + "." + path)
+		details = append(details, fmt.Sprintf("%s is %q, and policy %s wants %q", path, have, source, want))
+		status.Fields = append(status.Fields, path.String())
+	}
+	return status, newProblem(FeatureConflict, "Someone else set %s on this cluster: %s.", name, list(details)).
+		withFix("Make the policy or the cluster's settings agree, or set onConflict: overwrite in the policy.")
+}

@@ -1,0 +1,126 @@
+package enroll
+
+import "time"
+
+const (
+	// mostLost is how often a write is lost before it counts as having no effect.
+	mostLost = 3
+	// lostPause is how long to leave a write that has no effect, while nothing changes.
+	lostPause = time.Hour
+)
+
+// planner builds one Result. Each plan_*.go file adds to it through the methods in this file.
+type planner struct {
+	*Input
+	Result
+
+	// member is the target's membership. It is nil while the plan has yet to create one, and then
+	// every later step waits. memberName is its name in either case.
+	member     *Membership
+	memberName MembershipName
+	// awaitingLateDefault says that a fleet default may still land on the membership.
+	awaitingLateDefault bool
+	// stillWanted holds the keys of the attempts that this plan has a use for.
+	stillWanted map[attemptKey]bool
+}
+
+func newPlanner(in *Input, l ledger) *planner {
+	return &planner{
+		Input:       in,
+		Result:      Result{ledger: l.forCluster(in.clusterID())},
+		stillWanted: map[attemptKey]bool{},
+	}
+}
+
+// report notes a problem, if there is one.
+func (p *planner) report(trouble *problem) {
+	if trouble != nil {
+		p.problems = append(p.problems, trouble)
+	}
+}
+
+// warn notes something that does not stop enrollment but needs a look.
+func (p *planner) warn(warning string) { p.Record.Warnings = append(p.Record.Warnings, warning) }
+
+// lookAgainBy makes sure that the cluster is looked at again by the given time.
+func (p *planner) lookAgainBy(at time.Time) {
+	if p.lookAt.IsZero() || at.Before(p.lookAt) {
+		p.lookAt = at
+	}
+}
+
+// propose adds a step to the plan, unless an earlier attempt says to wait. Then it returns why.
+func (p *planner) propose(step Step) *problem {
+	p.stillWanted[step.key()] = true
+	if step.waits {
+		p.Steps = append(p.Steps, step)
+		return nil
+	}
+	if trouble := heldBackBy(p.ledger.Attempts[step.key()], step, p.Now); trouble != nil {
+		return trouble
+	}
+	p.Steps = append(p.Steps, step)
+	p.ready = append(p.ready, step)
+	return nil
+}
+
+// heldBackBy says why a step may not be sent yet, given the last attempt to write the same thing.
+func heldBackBy(a attempt, step Step, now time.Time) *problem {
+	if trouble := underway(a, now); trouble != nil {
+		return trouble
+	}
+	if a.phase(now) == notSent || a.Digest != step.digest() {
+		return nil
+	}
+	if a.Problem != nil && now.Before(a.Problem.RetryAt) {
+		return a.Problem
+	}
+	keepsGettingLost := a.phase(now) == lost && a.Lost+1 >= mostLost
+	if keepsGettingLost && now.Before(a.DoneAt.Add(lostPause)) {
+		return newProblem(NotEffective, "Google accepted %q %d times, but read-back never showed it.", step.Summary, mostLost).
+			withFix("Look for another tool that writes %s, then re-trigger the cluster.", step.Resource)
+	}
+	return nil
+}
+
+// underway says so when Google has accepted a write, and it is too early to tell what came of it.
+func underway(a attempt, now time.Time) *problem {
+	switch a.phase(now) {
+	case running:
+		return newProblem(OperationPending, "Waiting for Google to %s.", a.Step.Summary)
+	case readingBack:
+		trouble := newProblem(OperationPending, "Waiting for read-back after %q.", a.Step.Summary)
+		trouble.awaitsReadBack = true
+		return trouble
+	default:
+		return nil
+	}
+}
+
+func awaitingAnswer(a attempt) *problem {
+	return newProblem(OperationPending, "Waiting to see whether %q, which got no answer, took effect.", a.Step.Summary)
+}
+
+// confirm forgets an attempt whose effect has been read back, once its operation has ended.
+func (p *planner) confirm(key attemptKey) {
+	if p.ledger.Attempts[key].phase(p.Now) != running {
+		delete(p.ledger.Attempts, key)
+	}
+}
+
+// retire forgets an attempt that is no longer wanted. While it could still land, it is waited for
+// instead, because what was observed may be about to change.
+func (p *planner) retire(key attemptKey) {
+	if p.stillWanted[key] {
+		return
+	}
+	a := p.ledger.Attempts[key]
+	switch a.phase(p.Now) {
+	case running, readingBack:
+		p.report(underway(a, p.Now))
+	case unanswered:
+		p.report(awaitingAnswer(a))
+	default:
+		delete(p.ledger.Attempts, key)
+	}
+}

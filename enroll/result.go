@@ -1,0 +1,80 @@
+package enroll
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// Result is a plan: the writes to make, and the record as things stand before them.
+type Result struct {
+	// Steps includes those that have to wait for an earlier one, so that a dry run shows them all.
+	Steps  []Step
+	Record Record
+	// Follows holds the digest of each changed fleet default that the cluster is to follow, by fleet
+	// and feature. FollowedBy is the policy that says so.
+	Follows    map[string]string
+	FollowedBy string
+
+	// ready holds the steps that can be sent now.
+	ready    []Step
+	problems []*problem
+	// lookAt is when to look again even if nothing is wrong, or zero.
+	lookAt time.Time
+	// ledger is what the record is to remember.
+	ledger ledger
+}
+
+// sealed returns the result as it leaves the package, with its ledger encoded in its record.
+func (r Result) sealed() Result {
+	r.Record = r.ledger.into(r.Record)
+	return r
+}
+
+// Retryable reports whether a person's re-trigger would have a failed write made again.
+//
+// Deprecated: plumbing for this module's command line. It keeps working.
+func (r Result) Retryable() bool {
+	return slices.ContainsFunc(r.problems, func(p *problem) bool { return !p.RetryAt.IsZero() || p.Reason == NotEffective })
+}
+
+// Wrote says, for each field of a live spec that holds a value which we sent, why we sent it.
+//
+// Deprecated: plumbing for this module's command line. It keeps working.
+func (r Result) Wrote(name feature.Name, live feature.Spec) map[string]string {
+	why := map[string]string{}
+	writes := ledgerOf(r.Record).Features[name].Writes
+	if len(writes) == 0 {
+		return why
+	}
+	for path, value := range feature.Lookup(string(name)).Fields(live) {
+		for _, w := range writes {
+			if !w.Confirmed || w.Spec[path] != value {
+				continue
+			}
+			switch {
+			case w.Want[path] != "":
+				why[path.String()] = "an earlier revision of a policy"
+			case slices.Contains(w.Implied, path):
+				why[path.String()] = "Fleet Enroller, since the other settings need it"
+			case w.Base[path] == value:
+				why[path.String()] = "an earlier fleet default"
+			}
+		}
+	}
+	return why
+}
+
+// Assessment is one cluster as observed, with its plans.
+type Assessment struct {
+	Input Input
+	// Result is the plan under the enforced policies.
+	Result Result
+	// Trial is the plan under the dry-run policies as well, with its input, when there are any.
+	Trial      *Result
+	TrialInput Input
+}
+
+// Gone reports whether the cluster is confirmed not to exist.
+func (a *Assessment) Gone() bool { return a.Input.gone() }

@@ -1,0 +1,199 @@
+package enroll
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// writeMode says whether a plan's steps are sent.
+type writeMode int
+
+const (
+	writesOn    writeMode = iota
+	dryRunAsked           // a person's message asked for a dry run
+	readOnly              // ENROLLER_READ_ONLY is on
+)
+
+// situation is all that a record's state depends on.
+type situation struct {
+	// failure is what cut the run short. With one, the rest is not known.
+	failure *problem
+	// hold is set while the cluster is on hold.
+	hold *Hold
+	// gone says that the cluster does not exist, and leftBehind is a membership of it that is not ours to delete.
+	gone       bool
+	leftBehind *Membership
+	// managed says that an enforced policy matches.
+	managed bool
+	// problems and hasSteps are the plan's, under the enforced policies.
+	problems []*problem
+	hasSteps bool
+	writes   writeMode
+	// trial is the record as it would be if the dry-run policies were enforced too. It is nil when none matches.
+	trial *Record
+}
+
+// situationOf describes a plan that is to be applied.
+func situationOf(in *Input, plan Result) situation {
+	s := situation{gone: in.gone(), managed: in.managed(), problems: plan.problems, hasSteps: len(plan.Steps) > 0}
+	if in.onHold() {
+		s.hold = &in.Hold
+	}
+	if at := slices.IndexFunc(in.Observed.Memberships, func(m *Membership) bool { return !m.ours() }); s.gone && at >= 0 {
+		s.leftBehind = in.Observed.Memberships[at]
+	}
+	return s
+}
+
+// verdict is the part of a record that says where the cluster stands.
+type verdict struct {
+	state        State
+	reason       Reason
+	message, fix string
+}
+
+// judge returns the record with its state, reason, message and fix. Nothing else sets those.
+func (s situation) judge(r Record) Record {
+	var v verdict
+	switch {
+	case s.failure != nil:
+		v = gravest([]*problem{s.failure})
+	case s.hold != nil:
+		v = heldVerdict(*s.hold, r.Cluster)
+	case s.gone:
+		v = goneVerdict(gravest(s.problems), s.leftBehind)
+	case !s.managed && s.trial != nil:
+		v = trialVerdict(*s.trial)
+	case !s.managed:
+		v = unmatchedVerdict(gravest(s.problems))
+	case s.hasSteps && s.writes == readOnly:
+		v = verdict{state: Planned, reason: ReadOnly, message: "ENROLLER_READ_ONLY is on, so nothing was written.", fix: "Deploy with read-only off to apply the plan."}
+	case s.hasSteps && s.writes == dryRunAsked:
+		v = verdict{state: Planned, message: "A dry run was asked for, so nothing was written."}
+	case len(s.problems) > 0:
+		v = gravest(s.problems)
+	default:
+		v = enrolledVerdict(r.Membership)
+	}
+	r.State = v.state
+	r.Reason = v.reason
+	r.Message = v.message
+	r.Fix = v.fix
+	return r
+}
+
+// gravest goes by the first problem in the worst state, and mentions the others that need a person.
+func gravest(problems []*problem) verdict {
+	for _, state := range []State{Blocked, Retrying, Waiting} {
+		at := slices.IndexFunc(problems, func(p *problem) bool { return p.State == state })
+		if at < 0 {
+			continue
+		}
+		first := problems[at]
+		v := verdict{state: state, reason: first.Reason, message: clip(first.Message, longestMessage), fix: clip(first.Fix, longestMessage)}
+		for _, other := range problems[at+1:] {
+			if other.State == Blocked && other.Reason != first.Reason {
+				v.message += " Also " + string(other.Reason) + ": " + clip(other.Message, longestValue)
+			}
+		}
+		return v
+	}
+	return verdict{}
+}
+
+func enrolledVerdict(membership *MembershipStatus) verdict {
+	v := verdict{state: Enrolled}
+	if membership != nil {
+		v.message = "Enrolled as " + membership.Name + "."
+	}
+	return v
+}
+
+func heldVerdict(hold Hold, cluster string) verdict {
+	return verdict{
+		state:   reasons[OnHold].state,
+		reason:  OnHold,
+		message: strings.TrimSpace("On hold until " + hold.Until.UTC().Format(time.RFC3339) + ". " + hold.Reason),
+		fix:     "To end it early: enroller hold " + cluster + " --release",
+	}
+}
+
+// goneVerdict keeps what cleanup says of deleting our membership.
+func goneVerdict(cleanup verdict, leftBehind *Membership) verdict {
+	v := cleanup
+	v.state = Removed
+	v.message = "The cluster is gone. " + cleanup.message
+	if leftBehind != nil {
+		v.message += " Its membership " + leftBehind.Name.String() + " was not made by us, so it is left in place."
+		v.fix = leftBehind.deleteCommand()
+	}
+	v.message = strings.TrimSpace(v.message)
+	return v
+}
+
+// unmatchedVerdict keeps what cleanup says of deleting an earlier cluster's membership.
+func unmatchedVerdict(cleanup verdict) verdict {
+	return verdict{
+		state:   reasons[NoMatchingPolicy].state,
+		reason:  NoMatchingPolicy,
+		message: strings.TrimSpace("No policy that is enforced or in a dry run matches. " + cleanup.message),
+		fix:     cleanup.fix,
+	}
+}
+
+// trialVerdict is for a cluster that only dry-run policies match.
+func trialVerdict(trial Record) verdict {
+	switch {
+	case trial.Reason == ClusterNotReady:
+		return verdict{state: Waiting, reason: trial.Reason, message: trial.Message}
+	case trial.State == Enrolled || trial.Reason == OperationPending:
+		return verdict{state: Planned, message: "Only dry-run policies match, so nothing was written.", fix: "Set mode: enforce to apply the plan."}
+	default:
+		return verdict{state: Planned, reason: trial.Reason, message: trial.Message, fix: trial.Fix}
+	}
+}
+
+// record returns the record that an assessment stands for, with the steps that are not sent listed as its plan.
+func (a *Assessment) record(writes writeMode) Record {
+	r := a.Result.Record
+	s := situationOf(&a.Input, a.Result)
+	s.writes = writes
+	if writes != writesOn {
+		r.Plan = recordedSteps(a.Result.Steps)
+	}
+	if a.Trial == nil {
+		return s.judge(r)
+	}
+	trial := a.Trial.Record
+	s.trial = &trial
+	r.Plan = recordedSteps(a.Trial.Steps)
+	switch {
+	case !s.managed:
+		r.Policies = trial.Policies
+	case trial.State == Blocked && trial.Message != r.Message:
+		r.Warnings = append(slices.Clone(r.Warnings), "With the dry-run policies it would be blocked: "+trial.Message)
+	}
+	return s.judge(r)
+}
+
+// openProblems returns the problems that call for another look, given the state that the assessment led to.
+func (a *Assessment) openProblems(writes writeMode, state State) []*problem {
+	switch {
+	case writes != writesOn && len(a.Result.Steps) > 0:
+		return nil // nothing will be sent, so looking again would show the same
+	case a.Trial != nil && !a.Input.managed() && state == Waiting:
+		return slices.Concat(a.Result.problems, a.Trial.problems)
+	default:
+		return a.Result.problems
+	}
+}
+
+// failedRecord returns the record of a run that a failure cut short: the last one, with the failure as its state.
+func failedRecord(last Record, l ledger, failure *problem) Record {
+	// The ledger may already be a new cluster's while the rest is still its predecessor's.
+	if l.ClusterID != "" && l.ClusterID != last.ClusterID {
+		last = Record{ClusterID: l.ClusterID, Sequence: last.Sequence}
+	}
+	return situation{failure: failure}.judge(last)
+}

@@ -1,0 +1,237 @@
+package memberspec
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// Member is one feature on one fleet member, as it was just read.
+type Member struct {
+	Feature *feature.Definition
+	// Wanted is what the policies set. It is empty when they ask for the fleet default.
+	Wanted feature.Spec
+	// Default is the fleet default, and Live the member's own spec. Either may be empty.
+	Default, Live feature.Spec
+	// Origin is Hub's word for where Live came from. Hub often leaves it blank.
+	Origin string
+	Memory Memory
+	// JustJoined says that the membership is so new that a fleet default may still land on it.
+	JustJoined bool
+	// WriteFinished says that Google has reported our latest write as done.
+	WriteFinished bool
+}
+
+// Class says whose a member's live spec is.
+type Class int
+
+// The classes.
+const (
+	Absent   Class = iota // there is no spec
+	Inherits              // it is a copy of the fleet default, or of an earlier one
+	Ours                  // the fields that we set hold a write of ours
+	Theirs                // anything else
+)
+
+// Classified is a member whose live spec has been classified. Its Memory includes what that showed.
+type Classified struct {
+	Member
+	Class Class
+	// Landed is the outcome of our latest write, if this read is the first to show it.
+	Landed Outcome
+
+	// wanted, fleetDefault and live are the member's three specs, flattened for comparing.
+	wanted, fleetDefault, live feature.Fields
+	// held is the write of ours that the live spec holds. It is set when Class is Ours.
+	held *Write
+	// base is the fleet default that the live spec was built on. It is set when Class is Inherits or Ours.
+	base feature.Fields
+}
+
+// Classify says whose the live spec is.
+func Classify(m Member) Classified {
+	c := Classified{
+		Member:       m,
+		wanted:       m.Feature.Fields(m.Wanted),
+		fleetDefault: m.Feature.Fields(m.Default),
+		live:         m.Feature.Fields(m.Live),
+	}
+	if len(m.Live) == 0 {
+		c.Class = Absent
+		return c
+	}
+	inherited := c.looksInherited()
+	c.Landed = c.landing(inherited)
+	if c.Landed != "" {
+		c.Memory = c.Memory.withLatestConfirmed(c.live)
+	}
+	if inherited {
+		return c.asInherited()
+	}
+	if held := c.findHeldWrite(); held != nil {
+		return c.asOurs(held)
+	}
+	return c.asTheirs()
+}
+
+func (c Classified) asInherited() Classified {
+	c.Class = Inherits
+	switch {
+	case c.liveIsDefault():
+		c.base = c.fleetDefault
+	case len(c.Memory.Base) > 0 && c.Feature.Same(c.live, c.Memory.Base):
+		c.base = c.Memory.Base
+	default:
+		// It inherits a default that we never saw, so the live spec is all that is known of that.
+		c.base = c.live
+	}
+	c.Memory.Inherited = c.live
+	c.Memory.Base = c.base
+	c.Memory.Pinned = c.base[c.Feature.Version] != ""
+	return c
+}
+
+func (c Classified) asOurs(held *Write) Classified {
+	c.Class = Ours
+	c.held = held
+	c.base = held.Base
+	version := c.Feature.Version
+	policyChoseVersion := held.Want[version] != ""
+	someoneChangedVersion := held.Confirmed && held.Spec[version] != c.live[version]
+	if policyChoseVersion || someoneChangedVersion {
+		c.Memory.Pinned = true
+	}
+	return c
+}
+
+func (c Classified) asTheirs() Classified {
+	c.Class = Theirs
+	c.Memory.Pinned = c.live[c.Feature.Version] != ""
+	return c
+}
+
+// looksInherited takes Hub's word for the origin. Where that is blank, it compares the live spec
+// with each fleet default that the member may have been given.
+func (c Classified) looksInherited() bool {
+	switch c.Origin {
+	case "FLEET", "FLEET_OUT_OF_SYNC":
+		return true
+	case "USER":
+		return false
+	}
+	if c.liveIsDefault() {
+		return true
+	}
+	if len(c.Memory.Inherited) > 0 && maps.Equal(c.live, c.Memory.Inherited) {
+		return true
+	}
+	if len(c.Memory.Base) > 0 && c.Feature.Same(c.live, c.Memory.Base) {
+		return true // only the version, or what the server fills in, has moved
+	}
+	// The default may have changed since it was copied: by our sync, or late onto a new member.
+	return slices.ContainsFunc(c.Memory.Writes, func(w Write) bool {
+		mayHaveBeenCopied := w.Sync || c.JustJoined
+		return mayHaveBeenCopied && len(w.Base) > 0 && c.Feature.Same(c.live, w.Base)
+	})
+}
+
+func (c Classified) liveIsDefault() bool {
+	return len(c.Default) > 0 && c.Feature.Same(c.live, c.fleetDefault)
+}
+
+// landing returns the outcome of our latest write if the live spec shows it for the first time, or "".
+func (c Classified) landing(inherited bool) Outcome {
+	w, pending := c.Memory.pendingWrite()
+	if !pending {
+		return ""
+	}
+	if w.Sync {
+		showsDefault := c.liveIsDefault() || c.Feature.Same(c.live, w.Base)
+		if inherited && showsDefault {
+			return SyncedToDefault
+		}
+		return ""
+	}
+	// A write that changes only a secret shows nothing, so its operation has to vouch for it.
+	canTell := len(w.Changed) > 0 || c.WriteFinished
+	if canTell && c.shows(w) {
+		return Applied
+	}
+	return ""
+}
+
+// shows reports whether the live spec has what w set, and lacks what w took away.
+func (c Classified) shows(w Write) bool {
+	if !c.Feature.Has(c.live, w.Want) {
+		return false
+	}
+	for _, path := range c.Feature.Differences(c.live, w.Spec) {
+		_, wanted := w.Want[path]
+		takenAway := !wanted && slices.Contains(w.Changed, path) && w.Spec[path] == ""
+		if takenAway && c.live[path] != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// findHeldWrite returns the write of ours that the live spec holds, or nil. An older one means that
+// later writes were lost, as when another tool writes back what it read before them.
+func (c Classified) findHeldWrite() *Write {
+	writes := c.Memory.Writes
+	for i, w := range slices.Backward(writes) {
+		if w.recognizable() && c.Feature.Same(c.live, w.Spec) && c.Feature.Has(c.live, w.Want) {
+			return &writes[i]
+		}
+	}
+	// No write matches whole, but other people may have added fields to one. That still counts as
+	// ours, unless they touched a field that a later write of ours set.
+	setLater := feature.Fields{}
+	for i, w := range slices.Backward(writes) {
+		touched := slices.ContainsFunc(c.Feature.Differences(c.live, w.Spec), func(path feature.Path) bool {
+			return setLater[path] != ""
+		})
+		stillInPlace := w.Confirmed && c.Feature.Has(c.live, w.Want)
+		present := stillInPlace || c.shows(w)
+		if w.recognizable() && present && !touched {
+			return &writes[i]
+		}
+		if w.Confirmed {
+			maps.Copy(setLater, w.Want)
+		}
+		if w.Confirmed && w.Sync {
+			maps.Copy(setLater, w.Spec)
+		}
+	}
+	return nil
+}
+
+// recognizable reports whether finding the write's fields in a live spec shows that we put them there.
+func (w Write) recognizable() bool {
+	if w.Sync {
+		return false
+	}
+	return w.Confirmed || len(w.Changed) > 0
+}
+
+// DefaultChanged reports whether the live spec was built on another fleet default than today's.
+func (c Classified) DefaultChanged() bool {
+	switch c.Class {
+	case Inherits:
+		return !c.liveIsDefault()
+	case Ours:
+		return !c.Feature.Same(c.base, c.fleetDefault)
+	default:
+		return false
+	}
+}
+
+// Missing returns the fields that the policies set and the live spec does not have.
+func (c Classified) Missing() []feature.Path { return c.Feature.Missing(c.live, c.wanted) }
+
+// Digest changes when the live spec or the wanted one does. It is stored.
+func (c Classified) Digest() string { return feature.Digest(c.live, c.wanted) }
+
+// DefaultDigest changes when the fleet default does. It is stored.
+func (c Classified) DefaultDigest() string { return feature.Digest(c.fleetDefault) }
