@@ -167,7 +167,7 @@ func readText(path string) (string, error) {
 		return "", err
 	}
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return "", errors.New("the file is not UTF-8, or UTF-16 with a byte order mark: save it as UTF-8")
+		return "", errors.New("the file is not UTF-8 or UTF-16 text: save it as UTF-8")
 	}
 	return unixLineEnds.Replace(text), nil
 }

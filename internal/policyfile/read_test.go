@@ -19,6 +19,7 @@ func savedForms(text string) map[string]string {
 	return map[string]string{
 		"plain": text, "BOM": "\uFEFF" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": strings.ReplaceAll(text, "\n", "\r"),
 		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16LE, no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM), "UTF-16BE, no mark": utf16(unicode.BigEndian, unicode.IgnoreBOM),
 	}
 }
 
@@ -46,9 +47,8 @@ func TestEverySavedFormReadsTheSame(t *testing.T) {
 
 func TestOtherEncodingsAreRefused(t *testing.T) {
 	for form, saved := range map[string]string{
-		"Latin-1":           "description: Z\xfcrich\nmatch: {all: true}\n",
-		"UTF-16LE, no mark": "{\x00}\x00",
-		"UTF-16BE, no mark": "\x00{\x00}",
+		"Latin-1": "description: Z\xfcrich\nmatch: {all: true}\n",
+		"UTF-32":  "{\x00\x00\x00}\x00\x00\x00",
 	} {
 		if f := readSaved(t, "p.yaml", saved); f.Valid() || !strings.Contains(f.Issues[0].Message, "save it as UTF-8") {
 			t.Errorf("%s: %v", form, f.Issues)

@@ -9,6 +9,8 @@ func TestDecode(t *testing.T) {
 		"\xef\xbb\xbfaü":        "aü",
 		"\xff\xfea\x00\xfc\x00": "aü",
 		"\xfe\xff\x00a\x00\xfc": "aü",
+		"a\x00\xfc\x00":         "aü",
+		"\x00a\x00\xfc":         "aü",
 		"a\xfc":                 "a\xfc",
 		"\xef\xbb\xbfa\xfc":     "a\xfc",
 	} {
