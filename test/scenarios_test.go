@@ -31,7 +31,10 @@ const maxListedWrites = 40
 
 // slowScenarios says why each of these is left out of a -short run.
 var slowScenarios = map[string]string{
-	"rollout/bad-directory": "follows 100 clusters for hours",
+	"cases/8-version-unsupported":        "simulates a day",
+	"rollout/bad-directory":              "follows 100 clusters for hours",
+	"settings/not-effective-rests":       "simulates many hours",
+	"settings/version-upgrade-no-events": "simulates many hours",
 }
 
 // TestScenarios plays every file under scenarios/. Beyond the file's own

@@ -16,6 +16,7 @@ import (
 	"github.com/fleet-enroller/enroller/internal/sandbox/googleapis"
 	"github.com/fleet-enroller/enroller/internal/scenario"
 	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/internal/testenv"
 )
 
 func rigClusters(project, name string, count int) scenario.Step {
@@ -58,6 +59,7 @@ func (r *rig) delivered(text string) (n int) {
 }
 
 func TestSweepSpreadsAndResumes(t *testing.T) {
+	testenv.Slow(t, "sweeps 100 projects")
 	r := newRig(t, withTeams(99), func(s *scenario.Scenario) { s.Hub.Quota = 100 })
 	r.noRedelivery = true
 	lists := map[string]int{}
