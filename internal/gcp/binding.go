@@ -10,41 +10,40 @@ import (
 )
 
 // Bindings lists a membership's bindings to scopes.
-func (c *Client) Bindings(ctx context.Context, name enroll.MembershipName) (all []enroll.Binding, err error) {
-	for token, more := "", true; more; more = token != "" {
-		page, err := call(ctx, c, name.Fleet, func() (*hubv1.ListMembershipBindingsResponse, error) {
-			return c.hub.Projects.Locations.Memberships.Bindings.List(name.String()).PageToken(token).Context(ctx).Do()
-		})
-		if err != nil {
-			return nil, err
-		}
+func (c *Client) Bindings(ctx context.Context, name enroll.MembershipName) ([]enroll.Binding, error) {
+	var all []enroll.Binding
+	list := c.hub.Projects.Locations.Memberships.Bindings.List(name.String()).PageToken(firstPage)
+	err := eachPage(ctx, c, name.Fleet, list, func(page *hubv1.ListMembershipBindingsResponse) (string, error) {
 		if len(page.Unreachable) > 0 {
-			return nil, incomplete("bindings", name.Fleet, page.Unreachable)
+			return "", incompleteList("bindings", name.Fleet, page.Unreachable)
 		}
 		for _, found := range page.MembershipBindings {
-			binding := enroll.Binding{ID: path.Base(found.Name), Scope: path.Base(found.Scope), Labels: found.Labels}
-			if found.State != nil {
-				binding.State = found.State.Code
-			}
-			all = append(all, binding)
+			all = append(all, toBinding(found))
 		}
-		token = page.NextPageToken
+		return page.NextPageToken, nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return all, nil
 }
 
-// Bindings is read for each member, since Hub cannot list a fleet's.
-func (b *Bulk) Bindings(ctx context.Context, name enroll.MembershipName) ([]enroll.Binding, error) {
-	return once(b.bindings, name.String(), func() ([]enroll.Binding, error) { return b.client.Bindings(ctx, name) })
+func toBinding(from *hubv1.MembershipBinding) enroll.Binding {
+	binding := enroll.Binding{ID: path.Base(from.Name), Scope: path.Base(from.Scope), Labels: from.Labels}
+	if from.State != nil {
+		binding.State = from.State.Code
+	}
+	return binding
 }
 
-// bind takes no request id. The binding's id is fixed instead, so a repeat is refused, not doubled.
+// bind creates a binding. Hub takes no request id for this call, but the binding's id is fixed, so
+// a repeated request is refused instead of making a second binding.
 func (c *Client) bind(ctx context.Context, step enroll.Step, _ string) (enroll.Operation, error) {
-	binding := &hubv1.MembershipBinding{Scope: "projects/" + step.Membership.Fleet + "/locations/global/scopes/" + step.Scope, Labels: step.Labels}
-	return fromV1(c.hub.Projects.Locations.Memberships.Bindings.Create(step.Membership.String(), binding).
+	binding := &hubv1.MembershipBinding{Scope: scopeName(step.Membership.Fleet, step.Scope), Labels: step.Labels}
+	return fromHubV1(c.hub.Projects.Locations.Memberships.Bindings.Create(step.Membership.String(), binding).
 		MembershipBindingId(path.Base(step.Resource)).Context(ctx).Do())
 }
 
 func (c *Client) unbind(ctx context.Context, step enroll.Step, _ string) (enroll.Operation, error) {
-	return fromV1(c.hub.Projects.Locations.Memberships.Bindings.Delete(step.Resource).Context(ctx).Do())
+	return fromHubV1(c.hub.Projects.Locations.Memberships.Bindings.Delete(step.Resource).Context(ctx).Do())
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
+// The wording of Google's error messages.
 var (
 	serviceName       = regexp.MustCompile(`\b[a-z][a-z0-9-]*\.googleapis\.com\b`)
 	enableLink        = regexp.MustCompile(`/apis/api/([a-z0-9.-]+)/`)
@@ -30,87 +32,140 @@ var (
 	perMinute         = regexp.MustCompile(`(?i)per ?(minute|second)|rate limit`)
 )
 
-var codeOfStatus = map[int]codes.Code{
-	http.StatusBadRequest: codes.InvalidArgument, http.StatusUnauthorized: codes.Unauthenticated,
-	http.StatusForbidden: codes.PermissionDenied, http.StatusNotFound: codes.NotFound,
-	http.StatusConflict: codes.Aborted, http.StatusPreconditionFailed: codes.FailedPrecondition,
-	http.StatusTooManyRequests: codes.ResourceExhausted,
+var codeOfHTTPStatus = map[int]codes.Code{
+	http.StatusBadRequest:         codes.InvalidArgument,
+	http.StatusUnauthorized:       codes.Unauthenticated,
+	http.StatusForbidden:          codes.PermissionDenied,
+	http.StatusNotFound:           codes.NotFound,
+	http.StatusConflict:           codes.Aborted,
+	http.StatusPreconditionFailed: codes.FailedPrecondition,
+	http.StatusTooManyRequests:    codes.ResourceExhausted,
 }
 
-// Classify turns a client library's error into a fault. It is the one place that knows Google's texts.
+// Classify turns a client library's error into a fault. This file is the one place that knows
+// the wording of Google's errors.
 func Classify(err error, project string) *enroll.Fault {
 	if fault, ok := errors.AsType[*enroll.Fault](err); ok {
 		return fault
 	}
-	answer, ok := errors.AsType[*googleapi.Error](err)
+	response, ok := errors.AsType[*googleapi.Error](err)
 	if !ok {
-		// The URL holds a request id, which would make each failure's message a new one.
-		if failed, ok := errors.AsType[*url.Error](err); ok {
-			err = failed.Err
-		}
-		return &enroll.Fault{Kind: enroll.Transient, Project: project, Message: "no answer: " + err.Error()}
+		return noAnswer(err, project)
 	}
-	code, known := codeOfStatus[answer.Code]
-	switch {
-	case !known:
-		code = codes.Unavailable
-	case code == codes.Aborted && (strings.Contains(answer.Body, `"ALREADY_EXISTS"`) || strings.Contains(answer.Message, "already exists")):
-		code = codes.AlreadyExists
+	message := cmp.Or(response.Message, fmt.Sprintf("HTTP %d %s", response.Code, http.StatusText(response.Code)))
+	fault := classifyStatus(codeOf(response), message, project)
+	for _, detail := range response.Details {
+		applyErrorInfo(fault, detail)
 	}
-	fault := classify(code, cmp.Or(answer.Message, fmt.Sprintf("HTTP %d %s", answer.Code, http.StatusText(answer.Code))), project)
-	for _, detail := range answer.Details {
-		info, _ := detail.(map[string]any)
+	fault.RetryAfter = retryAfter(response.Header)
+	return fault
+}
+
+func noAnswer(err error, project string) *enroll.Fault {
+	// The URL is left out. It holds a request id, which would make each failure's message a new one.
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+	}
+	return &enroll.Fault{Kind: enroll.Transient, Project: project, Message: "no answer: " + err.Error()}
+}
+
+func codeOf(response *googleapi.Error) codes.Code {
+	code, known := codeOfHTTPStatus[response.Code]
+	if !known {
+		return codes.Unavailable
+	}
+	// HTTP 409 stands for both Aborted and AlreadyExists.
+	saysExists := strings.Contains(response.Body, `"ALREADY_EXISTS"`) || strings.Contains(response.Message, "already exists")
+	if code == codes.Aborted && saysExists {
+		return codes.AlreadyExists
+	}
+	return code
+}
+
+// applyErrorInfo corrects a fault by a google.rpc.ErrorInfo detail, which is more exact than the message.
+func applyErrorInfo(fault *enroll.Fault, detail any) {
+	info, _ := detail.(map[string]any)
+	switch info["reason"] {
+	case "SERVICE_DISABLED":
 		metadata, _ := info["metadata"].(map[string]any)
-		text := func(key string) string { value, _ := metadata[key].(string); return value }
-		switch info["reason"] {
-		case "SERVICE_DISABLED":
-			fault.Kind, fault.Service = enroll.ServiceOff, cmp.Or(text("service"), fault.Service)
-			fault.Project = cmp.Or(strings.TrimPrefix(text("consumer"), "projects/"), fault.Project)
-		case "CLUSTER_ALREADY_HAS_OPERATION":
-			fault.Kind = enroll.Busy
-		case "RATE_LIMIT_EXCEEDED":
-			fault.Kind = enroll.Throttled
-		}
-	}
-	if seconds, err := strconv.Atoi(answer.Header.Get("Retry-After")); err == nil && seconds > 0 {
-		fault.RetryAfter = time.Duration(min(seconds, 3600)) * time.Second
-	} else if at, err := http.ParseTime(answer.Header.Get("Retry-After")); err == nil {
-		if sent, err := http.ParseTime(answer.Header.Get("Date")); err == nil {
-			fault.RetryAfter = min(max(at.Sub(sent), 0), time.Hour)
-		}
-	}
-	return fault
-}
-
-// classify reads a status, from a refused request or a failed operation.
-func classify(code codes.Code, message, project string) *enroll.Fault {
-	fault := &enroll.Fault{Kind: enroll.Transient, Message: cmp.Or(message, code.String()), Project: project}
-	refused := code == codes.InvalidArgument || code == codes.FailedPrecondition || code == codes.OutOfRange
-	switch {
-	case operationInTheWay.MatchString(message), code == codes.Aborted:
+		service, _ := metadata["service"].(string)
+		consumer, _ := metadata["consumer"].(string)
+		fault.Kind = enroll.ServiceOff
+		fault.Service = cmp.Or(service, fault.Service)
+		fault.Project = cmp.Or(strings.TrimPrefix(consumer, "projects/"), fault.Project)
+	case "CLUSTER_ALREADY_HAS_OPERATION":
 		fault.Kind = enroll.Busy
-	case (refused || code == codes.PermissionDenied) && serviceIsOff.MatchString(message) && serviceOf(message) != "":
-		fault.Kind, fault.Service = enroll.ServiceOff, serviceOf(message)
-		fault.Project = cmp.Or(submatch(projectNamed, message), project)
-	case code == codes.PermissionDenied && strings.Contains(message, "hub default service account"):
-		fault.Kind = enroll.AgentDenied
-	case (refused || code == codes.ResourceExhausted || code == codes.PermissionDenied) && fleetIsFull.MatchString(message) && !perMinute.MatchString(message):
-		fault.Kind = enroll.OverQuota
-	case code == codes.ResourceExhausted, code == codes.PermissionDenied && perMinute.MatchString(message):
+	case "RATE_LIMIT_EXCEEDED":
 		fault.Kind = enroll.Throttled
-	case code == codes.PermissionDenied:
-		fault.Kind, fault.Permission = enroll.Denied, permissionNamed.FindString(message)
-	case code == codes.AlreadyExists:
-		fault.Kind = enroll.Exists
-		fault.Other, _ = enroll.ParseMembership(submatch(registeredAs, message))
-	case code == codes.NotFound, refused && strings.Contains(message, "does not match a current membership"):
-		fault.Kind = enroll.Missing
-	case refused:
-		fault.Kind, fault.Field = enroll.Rejected, strings.TrimRight(submatch(fieldNamed, message), ".")
+	}
+}
+
+// retryAfter reads the Retry-After header, as seconds or as a date. It returns at most an hour.
+func retryAfter(header http.Header) time.Duration {
+	const maxSeconds = 3600
+	text := header.Get("Retry-After")
+	if seconds, err := strconv.Atoi(text); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, maxSeconds)) * time.Second
+	}
+	retryAt, retryErr := http.ParseTime(text)
+	sentAt, sentErr := http.ParseTime(header.Get("Date"))
+	if retryErr != nil || sentErr != nil || retryAt.Before(sentAt) {
+		return 0
+	}
+	return min(retryAt.Sub(sentAt), maxSeconds*time.Second)
+}
+
+// classifyStatus turns the status of a refused request or a failed operation into a fault.
+func classifyStatus(code codes.Code, message, project string) *enroll.Fault {
+	fault := &enroll.Fault{Kind: kindOf(code, message), Message: cmp.Or(message, code.String()), Project: project}
+	switch fault.Kind {
+	case enroll.ServiceOff:
+		fault.Service = serviceOf(message)
+		fault.Project = cmp.Or(submatch(projectNamed, message), project)
+	case enroll.Denied:
+		fault.Permission = permissionNamed.FindString(message)
+	case enroll.Exists:
+		fault.Other, _ = enroll.ParseMembership(submatch(registeredAs, message)) // most messages name none
+	case enroll.Rejected:
+		fault.Field = strings.TrimRight(submatch(fieldNamed, message), ".")
 	}
 	return fault
 }
 
+// kindOf goes by the message as well as the code, because Google gives one cause under several
+// codes. The first case that fits wins.
+func kindOf(code codes.Code, message string) enroll.FaultKind {
+	invalid := code == codes.InvalidArgument || code == codes.FailedPrecondition || code == codes.OutOfRange
+	denied := code == codes.PermissionDenied
+	exhausted := code == codes.ResourceExhausted
+	refused := invalid || denied
+	mayBeQuota := refused || exhausted
+	aboutRate := perMinute.MatchString(message)
+	switch {
+	case code == codes.Aborted, operationInTheWay.MatchString(message):
+		return enroll.Busy
+	case refused && serviceIsOff.MatchString(message) && serviceOf(message) != "":
+		return enroll.ServiceOff
+	case denied && strings.Contains(message, "hub default service account"):
+		return enroll.AgentDenied
+	case mayBeQuota && fleetIsFull.MatchString(message) && !aboutRate:
+		return enroll.OverQuota
+	case exhausted, denied && aboutRate:
+		return enroll.Throttled
+	case denied:
+		return enroll.Denied
+	case code == codes.AlreadyExists:
+		return enroll.Exists
+	case code == codes.NotFound, invalid && strings.Contains(message, "does not match a current membership"):
+		return enroll.Missing
+	case invalid:
+		return enroll.Rejected
+	default:
+		return enroll.Transient
+	}
+}
+
+// serviceOf returns the API that a message names, or "".
 func serviceOf(message string) string {
 	if service := submatch(enableLink, message); service != "" {
 		return service
@@ -128,12 +183,15 @@ func submatch(pattern *regexp.Regexp, text string) string {
 	return ""
 }
 
-func isKind(err error, kind enroll.FaultKind) bool {
+// isKind reports whether err is a fault of one of these kinds.
+func isKind(err error, kinds ...enroll.FaultKind) bool {
 	fault, ok := errors.AsType[*enroll.Fault](err)
-	return ok && fault.Kind == kind
+	return ok && slices.Contains(kinds, fault.Kind)
 }
 
-// incomplete is the fault for a list that left some locations out. It must never pass for "absent".
-func incomplete(what, project string, locations []string) error {
-	return &enroll.Fault{Project: project, Message: fmt.Sprintf("the list of %s in %s is incomplete: Google could not reach %s", what, project, strings.Join(locations, ", "))}
+// incompleteList is the fault for a list that left some locations out. It is an error so that
+// nobody takes a resource that the list lacks for one that does not exist.
+func incompleteList(what, project string, locations []string) error {
+	message := fmt.Sprintf("the list of %s in %s is incomplete: Google could not reach %s", what, project, strings.Join(locations, ", "))
+	return &enroll.Fault{Kind: enroll.Transient, Project: project, Message: message}
 }

@@ -1,6 +1,7 @@
 package gcp
 
 import (
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -61,7 +62,7 @@ func TestClassify(t *testing.T) {
 		{status: 503, message: "unavailable"},
 		{status: 401, message: "token expired"},
 	} {
-		got := classify(c.code, c.message, "fleet")
+		got := classifyStatus(c.code, c.message, "fleet")
 		if c.status != 0 {
 			got = Classify(&googleapi.Error{Code: c.status, Message: c.message}, "fleet")
 		}
@@ -92,7 +93,7 @@ func TestRetryAfterAndNoAnswer(t *testing.T) {
 func TestFillSendsExactlyTheSpec(t *testing.T) {
 	const want = `{"policycontroller":{"policyControllerHubConfig":{"auditIntervalSeconds":"0","deploymentConfigs":{"audit":{"replicaCount":"0"}},"monitoring":{"backends":[]},"policyContent":{"bundles":{"pss":{}}}}}}`
 	var spec map[string]any
-	if err := (&raw{[]byte(want)}).decode(&spec); err != nil {
+	if err := json.Unmarshal([]byte(want), &spec); err != nil {
 		t.Fatal(err)
 	}
 	var body hubv2.FeatureSpec

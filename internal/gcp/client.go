@@ -1,8 +1,7 @@
-// Package gcp reads and writes GKE, GKE Hub, Resource Manager and Secret Manager through Google's
-// client libraries, and classifies their errors. It may import enroll, policy and internal/feature.
 package gcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -36,32 +35,43 @@ type Config struct {
 	Clock   enroll.Clock
 }
 
-// How long answers are reused. None of them decides an overwrite or a delete.
+// How long answers are reused. A reused answer never decides an overwrite or a delete.
 const (
-	projectTTL  = 2 * time.Minute
-	rosterTTL   = 30 * time.Second
-	featuresTTL = 10 * time.Second
+	projectTTL   = 2 * time.Minute
+	featuresTTL  = 10 * time.Second
+	minRosterTTL = 30 * time.Second
+	maxRosterTTL = 5 * time.Minute
 )
+
+// rosterTTL says how long a fleet's list of members is reused. A larger fleet's list costs more and
+// is kept longer, so that a backfill's bytes do not grow with the square of the fleet.
+func rosterTTL(members int) time.Duration {
+	const membersPerStep = 30
+	steps := 1 + members/membersPerStep
+	return min(time.Duration(steps)*minRosterTTL, maxRosterTTL)
+}
 
 // Client is Google Cloud, as enroll.Reader and enroll.Writer.
 type Client struct {
-	limits *limits
-	turns  *turns
 	// Options are the client options that reach the configured endpoint.
 	Options []option.ClientOption
 
-	members  *memberships.GkeHubMembershipClient
-	hub      *hubv1.Service
-	hubV2    *hubv2.Service
-	gke      *container.Service
-	crm      *crm.Service
-	ancestry func() (*crmv1.Service, error)
-	secrets  func() (*secretmanager.Service, error)
+	limits       *rateLimits
+	featureLocks *featureLocks
 
-	projects *cache[*crm.Project]
-	lineages *cache[[]string]
-	rosters  *cache[*enroll.Roster]
-	features *cache[map[feature.Name]enroll.FleetFeature]
+	members *memberships.GkeHubMembershipClient
+	hub     *hubv1.Service
+	hubV2   *hubv2.Service
+	gke     *container.Service
+	crm     *crm.Service
+	// Few runs need these two, so they are built on first use.
+	crmV1   func() (*crmv1.Service, error)
+	secrets func() (*secretmanager.Service, error)
+
+	projects  *cache[*crm.Project]
+	ancestors *cache[[]string] // by the project's folder
+	rosters   *cache[*enroll.Roster]
+	features  *cache[map[feature.Name]enroll.FleetFeature]
 }
 
 // New builds the clients. It makes no call to Google's APIs.
@@ -71,45 +81,42 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts := []option.ClientOption{option.WithHTTPClient(&http.Client{Transport: transport{network}, Timeout: cfg.Timeout})}
-	base := strings.TrimRight(cfg.Endpoint, "/")
-	membershipOpts := opts
-	if base != "" {
-		membershipOpts = []option.ClientOption{opts[0], option.WithEndpoint(base)}
-		opts = append(opts, option.WithEndpoint(base+"/"))
+	httpClient := option.WithHTTPClient(&http.Client{Transport: transport{next: network}, Timeout: cfg.Timeout})
+	opts := []option.ClientOption{httpClient}
+	membershipOpts := []option.ClientOption{httpClient}
+	if endpoint := strings.TrimRight(cfg.Endpoint, "/"); endpoint != "" {
+		// The membership client adds the slash after the endpoint itself, and the others do not.
+		opts = append(opts, option.WithEndpoint(endpoint+"/"))
+		membershipOpts = append(membershipOpts, option.WithEndpoint(endpoint))
 	}
 	c := &Client{
-		limits: newLimits(cfg.Clock, cfg.Rate), turns: &turns{clock: cfg.Clock, taken: map[string]turn{}}, Options: opts,
-		ancestry: sync.OnceValues(func() (*crmv1.Service, error) { return crmv1.NewService(ctx, opts...) }),
-		secrets:  sync.OnceValues(func() (*secretmanager.Service, error) { return secretmanager.NewService(ctx, opts...) }),
-		projects: newCache[*crm.Project](cfg.Clock, projectTTL),
-		lineages: newCache[[]string](cfg.Clock, projectTTL),
-		rosters:  newCache[*enroll.Roster](cfg.Clock, rosterTTL),
-		features: newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
+		Options:      opts,
+		limits:       newRateLimits(cfg.Clock, cfg.Rate),
+		featureLocks: newFeatureLocks(cfg.Clock),
+		crmV1:        sync.OnceValues(func() (*crmv1.Service, error) { return crmv1.NewService(ctx, opts...) }),
+		secrets:      sync.OnceValues(func() (*secretmanager.Service, error) { return secretmanager.NewService(ctx, opts...) }),
+		projects:     newCache[*crm.Project](cfg.Clock, projectTTL),
+		ancestors:    newCache[[]string](cfg.Clock, projectTTL),
+		rosters:      newCache[*enroll.Roster](cfg.Clock, minRosterTTL),
+		features:     newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
 	}
-	// A larger fleet's list costs more and is kept longer, up to five minutes, so that a backfill's
-	// bytes do not grow with the square of the fleet. Whatever it suggests is read afresh.
-	c.rosters.stretch = func(r *enroll.Roster) int { return min(1+r.Len()/30, 10) }
-	if c.members, err = memberships.NewGkeHubMembershipRESTClient(ctx, membershipOpts...); err != nil {
+	c.rosters.ttlOf = func(roster *enroll.Roster) time.Duration { return rosterTTL(roster.Len()) }
+
+	var errs [5]error
+	c.members, errs[0] = memberships.NewGkeHubMembershipRESTClient(ctx, membershipOpts...)
+	c.hub, errs[1] = hubv1.NewService(ctx, opts...)
+	c.hubV2, errs[2] = hubv2.NewService(ctx, opts...)
+	c.gke, errs[3] = container.NewService(ctx, opts...)
+	c.crm, errs[4] = crm.NewService(ctx, opts...)
+	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
-	// Retries go through the record, where they are bounded and visible, not through the library.
+	// Turn the library's retries off. Ours go through the record, where they are bounded and visible.
 	*c.members.CallOptions = memberships.GkeHubMembershipCallOptions{}
-	if c.hub, err = hubv1.NewService(ctx, opts...); err != nil {
-		return nil, err
-	}
-	if c.hubV2, err = hubv2.NewService(ctx, opts...); err != nil {
-		return nil, err
-	}
-	if c.gke, err = container.NewService(ctx, opts...); err != nil {
-		return nil, err
-	}
-	if c.crm, err = crm.NewService(ctx, opts...); err != nil {
-		return nil, err
-	}
 	return c, nil
 }
 
+// network returns the transport that requests go out on, with credentials unless an endpoint is set.
 func (cfg Config) network(ctx context.Context) (http.RoundTripper, error) {
 	base := cfg.Transport
 	if base == nil {

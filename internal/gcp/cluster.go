@@ -1,14 +1,12 @@
 package gcp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 	"time"
 
 	container "google.golang.org/api/container/v1"
-	"google.golang.org/grpc/codes"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -18,7 +16,7 @@ import (
 const clusterFields = "name,id,location,status,createTime,resourceLabels,autopilot,workloadIdentityConfig,currentMasterVersion," +
 	"releaseChannel,network,fleet,nodePoolDefaults/nodeConfigDefaults/containerdConfig,nodePools(name,config(oauthScopes,containerdConfig))"
 
-// rawCluster is the part of a cluster that is read from the response itself.
+// rawCluster is the part of a cluster that is decoded from the raw response, not by the library.
 type rawCluster struct {
 	NodePoolDefaults struct {
 		NodeConfigDefaults struct{ ContainerdConfig feature.Spec }
@@ -32,45 +30,96 @@ type rawCluster struct {
 	}
 }
 
-// Cluster reads one cluster.
+// Cluster reads one cluster. It returns nil if there is none.
 func (c *Client) Cluster(ctx context.Context, name enroll.ClusterName) (*enroll.Cluster, error) {
-	ctx, body := keepRaw(ctx)
+	ctx, response := keepRawResponse(ctx)
 	found, err := call(ctx, c, name.Project, func() (*container.Cluster, error) {
 		return c.gke.Projects.Locations.Clusters.Get(name.String()).Fields(clusterFields).Context(ctx).Do()
 	})
 	if isKind(err, enroll.Missing) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	var rest rawCluster
-	if err := body.decode(&rest); err != nil {
+	var raw rawCluster
+	if err := response.decode(&raw); err != nil {
 		return nil, err
 	}
-	return toCluster(name, found, rest)
+	return toCluster(name, found, raw)
 }
 
-func toCluster(name enroll.ClusterName, from *container.Cluster, rest rawCluster) (*enroll.Cluster, error) {
-	created, err := time.Parse(time.RFC3339, from.CreateTime)
+// clusterList is a project's clusters.
+type clusterList struct {
+	names  []enroll.ClusterName
+	byName map[enroll.ClusterName]*enroll.Cluster
+	// incomplete, if set, says why the list may lack clusters. One that it lacks is then not known to be gone.
+	incomplete error
+}
+
+// listClusters makes one request: GKE does not page this list.
+func (c *Client) listClusters(ctx context.Context, project string) (clusterList, error) {
+	ctx, response := keepRawResponse(ctx)
+	found, err := call(ctx, c, project, func() (*container.ListClustersResponse, error) {
+		return c.gke.Projects.Locations.Clusters.List(locationName(project, allLocations)).
+			Fields("missingZones,clusters(" + clusterFields + ")").Context(ctx).Do()
+	})
+	if err != nil {
+		return clusterList{}, err
+	}
+	var raw struct{ Clusters []rawCluster }
+	if err := response.decode(&raw); err != nil {
+		return clusterList{}, err
+	}
+	list := clusterList{byName: map[enroll.ClusterName]*enroll.Cluster{}}
+	if len(found.MissingZones) > 0 {
+		list.incomplete = incompleteList("clusters", project, found.MissingZones)
+	}
+	for i, from := range found.Clusters {
+		name := enroll.ClusterName{Project: project, Location: from.Location, Name: from.Name}
+		cluster, err := toCluster(name, from, raw.Clusters[i])
+		if err != nil {
+			list.incomplete = err
+			continue
+		}
+		list.names = append(list.names, name)
+		list.byName[name] = cluster
+	}
+	return list, nil
+}
+
+func toCluster(name enroll.ClusterName, from *container.Cluster, raw rawCluster) (*enroll.Cluster, error) {
+	createdAt, err := time.Parse(time.RFC3339, from.CreateTime)
 	if err != nil || from.Id == "" {
 		return nil, fmt.Errorf("GKE gave no id or creation time for %s", name)
 	}
 	cluster := &enroll.Cluster{
-		Name: name, ID: from.Id, Status: from.Status, CreatedAt: created, Labels: from.ResourceLabels,
-		Autopilot: from.Autopilot != nil && from.Autopilot.Enabled, MasterVersion: from.CurrentMasterVersion, Network: from.Network,
-		WorkloadPool:   cmp.Or(from.WorkloadIdentityConfig, &container.WorkloadIdentityConfig{}).WorkloadPool,
-		ReleaseChannel: cmp.Or(from.ReleaseChannel, &container.ReleaseChannel{}).Channel,
-		Containerd:     rest.NodePoolDefaults.NodeConfigDefaults.ContainerdConfig,
+		Name:          name,
+		ID:            from.Id,
+		Status:        from.Status,
+		CreatedAt:     createdAt,
+		Labels:        from.ResourceLabels,
+		Autopilot:     from.Autopilot != nil && from.Autopilot.Enabled,
+		MasterVersion: from.CurrentMasterVersion,
+		Network:       from.Network,
+		Containerd:    raw.NodePoolDefaults.NodeConfigDefaults.ContainerdConfig,
+	}
+	if from.WorkloadIdentityConfig != nil {
+		cluster.WorkloadPool = from.WorkloadIdentityConfig.WorkloadPool
+	}
+	if from.ReleaseChannel != nil {
+		cluster.ReleaseChannel = from.ReleaseChannel.Channel
 	}
 	if from.Fleet != nil {
 		cluster.FleetProject = strings.TrimPrefix(from.Fleet.Project, "projects/")
-		if from.Fleet.Membership != "" {
-			if cluster.Membership, err = enroll.ParseMembership(from.Fleet.Membership); err != nil {
-				return nil, fmt.Errorf("fleet.membership of %s: %w", name, err)
-			}
+	}
+	if from.Fleet != nil && from.Fleet.Membership != "" {
+		cluster.Membership, err = enroll.ParseMembership(from.Fleet.Membership)
+		if err != nil {
+			return nil, fmt.Errorf("fleet.membership of %s: %w", name, err)
 		}
 	}
-	for _, pool := range rest.NodePools {
+	for _, pool := range raw.NodePools {
 		cluster.Pools = append(cluster.Pools, enroll.NodePool{Name: pool.Name, Scopes: pool.Config.OauthScopes, Containerd: pool.Config.ContainerdConfig})
 	}
 	return cluster, nil
@@ -86,22 +135,7 @@ func (c *Client) updateContainerd(ctx context.Context, step enroll.Step, _ strin
 	if err != nil {
 		return enroll.Operation{}, err
 	}
-	return fromGKE("projects/"+step.Cluster.Project+"/locations/"+step.Cluster.Location+"/operations/"+started.Name, started), nil
-}
-
-func (c *Client) pollCluster(ctx context.Context, op enroll.Operation) (enroll.Operation, error) {
-	found, err := c.gke.Projects.Locations.Operations.Get(op.Name).Fields("status,error").Context(ctx).Do()
-	if err != nil {
-		return op, err
-	}
-	return fromGKE(op.Name, found), nil
-}
-
-// fromGKE reads GKE's own kind of operation, which has a status where others have done.
-func fromGKE(name string, from *container.Operation) enroll.Operation {
-	op := enroll.Operation{Name: name, API: apiGKE, Done: from.Status == "DONE"}
-	if op.Done && from.Error != nil && from.Error.Code != 0 {
-		op.Failure = classify(codes.Code(from.Error.Code), from.Error.Message, projectOf(name))
-	}
-	return op
+	// GKE names an operation by its id alone, and polling needs the full name.
+	name := locationName(step.Cluster.Project, step.Cluster.Location) + "/operations/" + started.Name
+	return fromGKE(name, started), nil
 }

@@ -18,7 +18,7 @@ const (
 	memberFields  = "membershipSpecs,membershipStates,unreachable"
 )
 
-// rawFeature is a v1 Feature.
+// rawFeature is a Feature of Hub v1, decoded from the raw response.
 type rawFeature struct {
 	Name                     string
 	ResourceState            struct{ State string }
@@ -28,19 +28,38 @@ type rawFeature struct {
 	Unreachable              []string
 }
 
-func (f rawFeature) fleetFeature(def *feature.Definition) enroll.FleetFeature {
+func (f rawFeature) toFleetFeature(def *feature.Definition) enroll.FleetFeature {
 	return enroll.FleetFeature{State: f.ResourceState.State, Default: f.FleetDefaultMemberConfig[def.V1Key]}
 }
 
-// rawSpec is a member's entry in v1 or v2: the feature's settings under its key, and origin.
-type rawSpec map[string]feature.Spec
-
-func (s rawSpec) member(key string, state feature.State) enroll.MemberFeature {
-	return enroll.MemberFeature{Spec: s[key], Origin: s["origin"].Text("type"), State: state}
+// toMembers returns the spec and state of each of the feature's members.
+func (f rawFeature) toMembers(def *feature.Definition, fleet string) (map[enroll.MembershipName]enroll.MemberFeature, error) {
+	if len(f.Unreachable) > 0 {
+		return nil, incompleteList(string(def.Name)+" specs", fleet, f.Unreachable)
+	}
+	members := make(map[enroll.MembershipName]enroll.MemberFeature, len(f.MembershipSpecs))
+	for key, spec := range f.MembershipSpecs {
+		name, err := parseMembershipIn(fleet, key)
+		if err != nil {
+			return nil, err
+		}
+		members[name] = spec.toMemberFeature(def.V1Key, def.ReadState(f.MembershipStates[key]))
+	}
+	return members, nil
 }
 
-func featureName(fleet string, name feature.Name) string {
-	return "projects/" + fleet + "/locations/global/features/" + string(name)
+// rawMembershipFeature is a MembershipFeature of Hub v2, decoded from the raw response.
+type rawMembershipFeature struct {
+	Name  string
+	Spec  rawSpec
+	State map[string]json.RawMessage
+}
+
+// rawSpec is a member's spec in v1 or v2. It holds the settings under the feature's key, and the origin.
+type rawSpec map[string]feature.Spec
+
+func (s rawSpec) toMemberFeature(key string, state feature.State) enroll.MemberFeature {
+	return enroll.MemberFeature{Spec: s[key], Origin: s["origin"].Text("type"), State: state}
 }
 
 // FleetFeatures lists a fleet's features with their defaults, but without their members.
@@ -48,113 +67,95 @@ func (c *Client) FleetFeatures(ctx context.Context, fleet string, fresh bool) (m
 	return c.features.get(ctx, fleet, fresh, func() (map[feature.Name]enroll.FleetFeature, error) {
 		found := map[feature.Name]enroll.FleetFeature{}
 		err := c.eachFeature(ctx, fleet, featureFields, func(def *feature.Definition, f rawFeature) error {
-			found[def.Name] = f.fleetFeature(def)
+			found[def.Name] = f.toFleetFeature(def)
 			return nil
 		})
 		return found, err
 	})
 }
 
-func (c *Client) eachFeature(ctx context.Context, fleet, fields string, visit func(*feature.Definition, rawFeature) error) error {
-	for token := ""; ; {
-		ctx, body := keepRaw(ctx)
-		page, err := call(ctx, c, fleet, func() (*hubv1.ListFeaturesResponse, error) {
-			list := c.hub.Projects.Locations.Features.List("projects/" + fleet + "/locations/global")
-			if token != "" {
-				list.PageToken(token)
-			}
-			return list.Fields(googleapi.Field("nextPageToken,resources(" + fields + ")")).Context(ctx).Do()
-		})
-		if err != nil {
-			return err
-		}
-		var decoded struct{ Resources []rawFeature }
-		if err := body.decode(&decoded); err != nil {
-			return err
-		}
-		for _, f := range decoded.Resources {
-			if def := feature.Lookup(path.Base(f.Name)); def != nil {
-				if err := visit(def, f); err != nil {
-					return err
-				}
-			}
-		}
-		if token = page.NextPageToken; token == "" {
-			return nil
-		}
+// featureList is a fleet's features, and every member of each.
+type featureList struct {
+	features map[feature.Name]enroll.FleetFeature
+	members  map[feature.Name]map[enroll.MembershipName]enroll.MemberFeature
+}
+
+func (c *Client) listFeaturesWithMembers(ctx context.Context, fleet string) (featureList, error) {
+	list := featureList{
+		features: map[feature.Name]enroll.FleetFeature{},
+		members:  map[feature.Name]map[enroll.MembershipName]enroll.MemberFeature{},
 	}
+	err := c.eachFeature(ctx, fleet, featureFields+","+memberFields, func(def *feature.Definition, f rawFeature) error {
+		members, err := f.toMembers(def, fleet)
+		list.features[def.Name] = f.toFleetFeature(def)
+		list.members[def.Name] = members
+		return err
+	})
+	return list, err
+}
+
+// eachFeature visits those of a fleet's features that internal/feature knows, with the given fields read.
+func (c *Client) eachFeature(ctx context.Context, fleet, fields string, visit func(*feature.Definition, rawFeature) error) error {
+	ctx, response := keepRawResponse(ctx)
+	list := c.hub.Projects.Locations.Features.List(locationName(fleet, "global")).
+		Fields(googleapi.Field("nextPageToken,resources(" + fields + ")"))
+	return eachPage(ctx, c, fleet, list, func(page *hubv1.ListFeaturesResponse) (string, error) {
+		var raw struct{ Resources []rawFeature }
+		if err := response.decode(&raw); err != nil {
+			return "", err
+		}
+		for _, f := range raw.Resources {
+			def := feature.Lookup(path.Base(f.Name))
+			if def == nil {
+				continue
+			}
+			if err := visit(def, f); err != nil {
+				return "", err
+			}
+		}
+		return page.NextPageToken, nil
+	})
 }
 
 // MemberFeatures lists one member's specs through v2.
 func (c *Client) MemberFeatures(ctx context.Context, name enroll.MembershipName) (map[feature.Name]enroll.MemberFeature, error) {
+	ctx, response := keepRawResponse(ctx)
 	found := map[feature.Name]enroll.MemberFeature{}
-	for token := ""; ; {
-		ctx, body := keepRaw(ctx)
-		page, err := call(ctx, c, name.Fleet, func() (*hubv2.ListMembershipFeaturesResponse, error) {
-			list := c.hubV2.Projects.Locations.Memberships.Features.List(name.String())
-			if token != "" {
-				list.PageToken(token)
-			}
-			return list.Context(ctx).Do()
-		})
-		if err != nil {
-			return nil, err
-		}
+	list := c.hubV2.Projects.Locations.Memberships.Features.List(name.String())
+	err := eachPage(ctx, c, name.Fleet, list, func(page *hubv2.ListMembershipFeaturesResponse) (string, error) {
 		if len(page.Unreachable) > 0 {
-			return nil, incomplete("member features", name.Fleet, page.Unreachable)
+			return "", incompleteList("member features", name.Fleet, page.Unreachable)
 		}
-		var decoded struct {
-			MembershipFeatures []struct {
-				Name  string
-				Spec  rawSpec
-				State map[string]json.RawMessage
-			}
+		var raw struct{ MembershipFeatures []rawMembershipFeature }
+		if err := response.decode(&raw); err != nil {
+			return "", err
 		}
-		if err := body.decode(&decoded); err != nil {
-			return nil, err
-		}
-		for _, f := range decoded.MembershipFeatures {
+		for _, f := range raw.MembershipFeatures {
 			if def := feature.Lookup(path.Base(f.Name)); def != nil {
-				found[def.Name] = f.Spec.member(string(def.Name), def.ReadState(f.State))
+				found[def.Name] = f.Spec.toMemberFeature(string(def.Name), def.ReadState(f.State))
 			}
 		}
-		if token = page.NextPageToken; token == "" {
-			return found, nil
-		}
+		return page.NextPageToken, nil
+	})
+	if err != nil {
+		return nil, err
 	}
+	return found, nil
 }
 
-// MemberFeatureV1 finds one member's spec among all of a feature's.
+// MemberFeatureV1 reads one member's spec through v1, which returns the specs of all the feature's members.
 func (c *Client) MemberFeatureV1(ctx context.Context, name enroll.MembershipName, f feature.Name) (enroll.MemberFeature, error) {
-	ctx, body := keepRaw(ctx)
+	ctx, response := keepRawResponse(ctx)
 	_, err := call(ctx, c, name.Fleet, func() (*hubv1.Feature, error) {
 		return c.hub.Projects.Locations.Features.Get(featureName(name.Fleet, f)).Fields(memberFields).Context(ctx).Do()
 	})
 	if err != nil {
 		return enroll.MemberFeature{}, err
 	}
-	var decoded rawFeature
-	if err := body.decode(&decoded); err != nil {
+	var raw rawFeature
+	if err := response.decode(&raw); err != nil {
 		return enroll.MemberFeature{}, err
 	}
-	members, err := decoded.members(feature.Lookup(string(f)), name.Fleet)
+	members, err := raw.toMembers(feature.Lookup(string(f)), name.Fleet)
 	return members[name], err
-}
-
-// members returns a feature's entries. Their keys come back with the project's number, so only
-// location and id are taken from them.
-func (f rawFeature) members(def *feature.Definition, fleet string) (map[enroll.MembershipName]enroll.MemberFeature, error) {
-	if len(f.Unreachable) > 0 {
-		return nil, incomplete(string(def.Name)+" specs", fleet, f.Unreachable)
-	}
-	members := make(map[enroll.MembershipName]enroll.MemberFeature, len(f.MembershipSpecs))
-	for key, spec := range f.MembershipSpecs {
-		name, err := enroll.ParseMembership(key)
-		if err != nil {
-			return nil, err
-		}
-		name.Fleet = fleet
-		members[name] = spec.member(def.V1Key, def.ReadState(f.MembershipStates[key]))
-	}
-	return members, nil
 }

@@ -11,15 +11,33 @@ import (
 )
 
 // Project resolves a project's id or number.
-func (c *Client) Project(ctx context.Context, ref string, ancestors bool) (enroll.Project, error) {
-	found, err := c.project(ctx, ref)
+func (c *Client) Project(ctx context.Context, ref string, withAncestors bool) (enroll.Project, error) {
+	found, err := c.getProject(ctx, ref)
 	if err != nil {
 		return enroll.Project{}, err
 	}
-	return c.describe(ctx, found, ancestors)
+	return c.toProject(ctx, found, withAncestors)
 }
 
-func (c *Client) project(ctx context.Context, ref string) (*crm.Project, error) {
+// ProjectID returns the id of a project that is given by id or by number. Records spell projects by id.
+func (c *Client) ProjectID(ctx context.Context, ref string) (string, error) {
+	return projectID(ctx, c, ref)
+}
+
+type projectReader interface {
+	Project(ctx context.Context, ref string, withAncestors bool) (enroll.Project, error)
+}
+
+// projectID makes a request only for a number. It does not check that an id exists.
+func projectID(ctx context.Context, reader projectReader, ref string) (string, error) {
+	if !isProjectNumber(ref) {
+		return ref, nil
+	}
+	project, err := reader.Project(ctx, ref, false)
+	return project.ID, err
+}
+
+func (c *Client) getProject(ctx context.Context, ref string) (*crm.Project, error) {
 	return c.projects.get(ctx, ref, false, func() (*crm.Project, error) {
 		return call(ctx, c, ref, func() (*crm.Project, error) {
 			return c.crm.Projects.Get("projects/" + ref).Fields("name,projectId,parent").Context(ctx).Do()
@@ -27,53 +45,66 @@ func (c *Client) project(ctx context.Context, ref string) (*crm.Project, error) 
 	})
 }
 
-func (c *Client) describe(ctx context.Context, found *crm.Project, ancestors bool) (_ enroll.Project, err error) {
-	project := enroll.Project{ID: found.ProjectId, Number: strings.TrimPrefix(found.Name, "projects/")}
-	if ancestors {
-		project.Ancestors, err = c.lineage(ctx, found.Parent, project.ID)
+func (c *Client) toProject(ctx context.Context, from *crm.Project, withAncestors bool) (enroll.Project, error) {
+	project := enroll.Project{ID: from.ProjectId, Number: strings.TrimPrefix(from.Name, "projects/")}
+	if !withAncestors {
+		return project, nil
 	}
+	var err error
+	project.Ancestors, err = c.ancestorsOf(ctx, from)
 	return project, err
 }
 
-// lineage returns parent and what lies above it. Projects in one folder share the answer.
-func (c *Client) lineage(ctx context.Context, parent, project string) ([]string, error) {
-	if parent == "" {
+// ancestorsOf returns a project's parent and what lies above it. Projects in one folder share the answer.
+func (c *Client) ancestorsOf(ctx context.Context, project *crm.Project) ([]string, error) {
+	switch {
+	case project.Parent == "":
 		return nil, nil
+	case !isFolder(project.Parent):
+		return []string{project.Parent}, nil
 	}
-	if !strings.HasPrefix(parent, "folders/") {
-		return []string{parent}, nil
-	}
-	return c.lineages.get(ctx, parent, false, func() ([]string, error) {
-		chain := []string{parent}
-		for name := parent; strings.HasPrefix(name, "folders/"); {
-			folder, err := call(ctx, c, name, func() (*crm.Folder, error) { return c.crm.Folders.Get(name).Fields("parent").Context(ctx).Do() })
-			if isKind(err, enroll.Denied) || isKind(err, enroll.Missing) {
-				// Folders above our grant cannot be read, but a project's own ancestry can.
-				return c.ancestorsOf(ctx, project)
-			} else if err != nil {
-				return nil, err
-			}
-			if name = folder.Parent; name != "" {
-				chain = append(chain, name)
-			}
+	return c.ancestors.get(ctx, project.Parent, false, func() ([]string, error) {
+		chain, err := c.walkUpFolders(ctx, project.Parent)
+		if isKind(err, enroll.Denied, enroll.Missing) {
+			// Folders above our grant cannot be read, but a project's own ancestry can.
+			return c.getAncestry(ctx, project.ProjectId)
 		}
-		return chain, nil
+		return chain, err
 	})
 }
 
-func (c *Client) ancestorsOf(ctx context.Context, project string) ([]string, error) {
-	service, err := c.ancestry()
+// walkUpFolders returns a folder and what lies above it, with one request for each folder.
+func (c *Client) walkUpFolders(ctx context.Context, name string) ([]string, error) {
+	chain := []string{name}
+	for isFolder(name) {
+		folder, err := call(ctx, c, name, func() (*crm.Folder, error) {
+			return c.crm.Folders.Get(name).Fields("parent").Context(ctx).Do()
+		})
+		if err != nil {
+			return nil, err
+		}
+		name = folder.Parent
+		if name != "" {
+			chain = append(chain, name)
+		}
+	}
+	return chain, nil
+}
+
+// getAncestry asks Resource Manager v1, the only version that gives a project's whole ancestry.
+func (c *Client) getAncestry(ctx context.Context, project string) ([]string, error) {
+	service, err := c.crmV1()
 	if err != nil {
 		return nil, err
 	}
-	answer, err := call(ctx, c, project, func() (*crmv1.GetAncestryResponse, error) {
+	response, err := call(ctx, c, project, func() (*crmv1.GetAncestryResponse, error) {
 		return service.Projects.GetAncestry(project, &crmv1.GetAncestryRequest{}).Context(ctx).Do()
 	})
 	if err != nil {
 		return nil, err
 	}
 	var chain []string
-	for _, ancestor := range answer.Ancestor {
+	for _, ancestor := range response.Ancestor {
 		if id := ancestor.ResourceId; id != nil && id.Type != "project" {
 			chain = append(chain, id.Type+"s/"+id.Id)
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
-// secret returns a secret, and the name of the very version that was read.
-func (c *Client) secret(ctx context.Context, ref string) (value, name string, err error) {
+// accessSecret returns a secret, and the name of the version that was read, where ref may say "latest".
+func (c *Client) accessSecret(ctx context.Context, ref string) (value, name string, err error) {
 	service, err := c.secrets()
 	if err != nil {
 		return "", "", err
@@ -20,9 +20,10 @@ func (c *Client) secret(ctx context.Context, ref string) (value, name string, er
 	version, err := call(ctx, c, projectOf(ref), func() (*secretmanager.AccessSecretVersionResponse, error) {
 		return service.Projects.Secrets.Versions.Access(ref).Context(ctx).Do()
 	})
-	if isKind(err, enroll.Denied) || isKind(err, enroll.Missing) || isKind(err, enroll.Rejected) {
+	if isKind(err, enroll.Denied, enroll.Missing, enroll.Rejected) {
 		return "", "", &enroll.Fault{Kind: enroll.NoSecret, Message: "cannot read " + ref + ": " + err.Error()}
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", "", err
 	}
 	var secret []byte
@@ -35,13 +36,14 @@ func (c *Client) secret(ctx context.Context, ref string) (value, name string, er
 	return string(secret), cmp.Or(version.Name, ref), nil
 }
 
-// mask takes the secrets that a request held out of its error, which is going into a record and the log.
-func (c *Client) mask(ctx context.Context, fault *enroll.Fault, versions []string) {
+// maskSecrets removes the secrets that a request held from the message of its fault, because that
+// message goes into the record and the log.
+func (c *Client) maskSecrets(ctx context.Context, fault *enroll.Fault, versions []string) {
 	if fault == nil {
 		return
 	}
 	for _, version := range versions {
-		secret, _, err := c.secret(ctx, version)
+		secret, _, err := c.accessSecret(ctx, version)
 		if err != nil {
 			fault.Message = "Google's message is withheld, since it could quote a secret."
 			return

@@ -8,27 +8,14 @@ import (
 	"net/http"
 )
 
-// transport names us to Google, and keeps a copy of a response where the caller asks for one.
+// transport sets our User-Agent, and keeps a copy of each response where the caller asks for one.
 type transport struct{ next http.RoundTripper }
-
-type rawKey struct{}
-
-// raw is a response as Google sent it. Specs are read from it, because the libraries' structs cannot
-// tell 0 from unset, and drop fields that they do not know.
-type raw struct{ body []byte }
-
-func keepRaw(ctx context.Context) (context.Context, *raw) {
-	kept := &raw{}
-	return context.WithValue(ctx, rawKey{}, kept), kept
-}
-
-func (r *raw) decode(into any) error { return json.Unmarshal(r.body, into) }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
 	req.Header.Set("User-Agent", "fleet-enroller")
 	resp, err := t.next.RoundTrip(req)
-	kept, wanted := req.Context().Value(rawKey{}).(*raw)
+	kept, wanted := req.Context().Value(rawResponseKey{}).(*rawResponse)
 	if err != nil || !wanted {
 		return resp, err
 	}
@@ -40,3 +27,17 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp.Body = io.NopCloser(bytes.NewReader(kept.body))
 	return resp, nil
 }
+
+// rawResponse is the latest response as Google sent it. Specs are read from it, because the
+// libraries' structs cannot tell 0 from unset, and drop fields that they do not know.
+type rawResponse struct{ body []byte }
+
+type rawResponseKey struct{}
+
+// keepRawResponse returns a context whose requests each leave their response in the second result.
+func keepRawResponse(ctx context.Context) (context.Context, *rawResponse) {
+	kept := &rawResponse{}
+	return context.WithValue(ctx, rawResponseKey{}, kept), kept
+}
+
+func (r *rawResponse) decode(into any) error { return json.Unmarshal(r.body, into) }
