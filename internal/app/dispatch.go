@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"strings"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/store"
@@ -54,24 +53,15 @@ func (d dispatcher) reject(ctx context.Context, work trigger.Work, why string) e
 // unread deals with a failed read that came before any record could be named: a passing fault
 // asks for redelivery, and any other is noted.
 func (d dispatcher) unread(ctx context.Context, work trigger.Work, what string, err error) error {
-	if fault, ok := errors.AsType[*enroll.Fault](err); ok && fault.Kind != enroll.Transient && fault.Kind != enroll.Throttled && fault.Kind != enroll.Busy {
+	if fault, ok := errors.AsType[*enroll.Fault](err); ok && !fault.Passing() {
 		return d.reject(ctx, work, fmt.Sprintf("cannot read %s: %.500s", what, err))
 	}
 	return err
 }
 
-// projectID spells a project by its id, as records do.
-func (d dispatcher) projectID(ctx context.Context, ref string) (string, error) {
-	if strings.Trim(ref, "0123456789") != "" {
-		return ref, nil
-	}
-	project, err := d.Cloud.Project(ctx, ref, false)
-	return project.ID, err
-}
-
 func (d dispatcher) cluster(ctx context.Context, work trigger.Work) error {
 	req := work.Request
-	project, err := d.projectID(ctx, req.Target.Project())
+	project, err := d.Cloud.ProjectID(ctx, req.Target.Project())
 	if err != nil {
 		return d.unread(ctx, work, "project "+req.Target.Project(), err)
 	}
@@ -92,7 +82,7 @@ func (d dispatcher) cluster(ctx context.Context, work trigger.Work) error {
 // membership finds the cluster behind a Hub event.
 func (d dispatcher) membership(ctx context.Context, work trigger.Work) (err error) {
 	name := work.Membership
-	if name.Fleet, err = d.projectID(ctx, name.Fleet); err != nil {
+	if name.Fleet, err = d.Cloud.ProjectID(ctx, name.Fleet); err != nil {
 		return d.unread(ctx, work, work.Membership.String(), err)
 	}
 	records, err := d.Store.Records(ctx, store.Filter{Membership: name.String()})

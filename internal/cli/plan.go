@@ -11,6 +11,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/gcp"
 	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/internal/sweep"
@@ -18,9 +19,6 @@ import (
 )
 
 func init() { commands = append(commands, planCommand) }
-
-// Google's default membership quotas for a fleet.
-const globalQuota, regionalQuota = 250, 50
 
 type fleetPlan struct {
 	Clusters   []clusterPlan      `json:"clusters"`
@@ -177,7 +175,7 @@ func (p *fleetPlan) countQuota(ctx context.Context, s *app.Services, raised int)
 			m := step.Membership
 			at := slices.IndexFunc(p.Quota, func(q quotaUse) bool { return q.Fleet == m.Fleet && q.Location == m.Location })
 			if at < 0 {
-				at, p.Quota = len(p.Quota), append(p.Quota, quotaUse{Fleet: m.Fleet, Location: m.Location, Limit: cmp.Or(raised, regionalQuota)})
+				at, p.Quota = len(p.Quota), append(p.Quota, quotaUse{Fleet: m.Fleet, Location: m.Location, Limit: cmp.Or(raised, gcp.DefaultMembershipQuota(m.Location))})
 			}
 			p.Quota[at].New++
 		}
@@ -187,9 +185,6 @@ func (p *fleetPlan) countQuota(ctx context.Context, s *app.Services, raised int)
 	})
 	for i := range p.Quota {
 		q := &p.Quota[i]
-		if q.Location == "global" {
-			q.Limit = cmp.Or(raised, globalQuota)
-		}
 		roster, err := s.Cloud.Roster(ctx, q.Fleet, false)
 		if err != nil {
 			p.Unreadable = append(p.Unreadable, store.Unreadable{Name: "projects/" + q.Fleet + "/memberships", Error: err.Error()})

@@ -72,18 +72,20 @@ func displayName(name string) string {
 	return shortName(name)
 }
 
+// projectID checks a project as a person typed it, and returns its id. An empty ref stays empty.
 func projectID(ctx context.Context, s *app.Services, ref string) (string, error) {
-	if ref = strings.TrimPrefix(ref, "projects/"); ref != "" && !enroll.IsProject(ref) {
+	ref = strings.TrimPrefix(ref, "projects/")
+	if ref == "" {
+		return "", nil
+	}
+	if !enroll.IsProject(ref) {
 		return "", fmt.Errorf("%q is not a project's id or number", ref)
 	}
-	if ref == "" || strings.Trim(ref, "0123456789") != "" {
-		return ref, nil
-	}
-	project, err := s.Cloud.Project(ctx, ref, false)
+	id, err := s.Cloud.ProjectID(ctx, ref)
 	if err != nil {
 		return "", fmt.Errorf("cannot read project %s: %w", ref, err)
 	}
-	return project.ID, nil
+	return id, nil
 }
 
 // selector is the clusters that a command is about. Its zero value is all of them.

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	crm "google.golang.org/api/cloudresourcemanager/v3"
+
+	"github.com/fleet-enroller/enroller/internal/gcp"
 )
 
 func (e *exam) checkAPIs(ctx context.Context, n *needs) {
@@ -81,9 +83,6 @@ func (e *exam) checkAgents(ctx context.Context, n *needs) {
 	}
 }
 
-// Google's default quotas of memberships in a fleet.
-const globalQuota, regionalQuota = 250, 50
-
 // checkQuota warns from 80%. Google does not say whether the regional quota is for each region, so
 // only a full region is a problem, and the regions' sum is at most a warning.
 func (e *exam) checkQuota(ctx context.Context, n *needs) {
@@ -104,10 +103,7 @@ func (e *exam) checkQuota(ctx context.Context, n *needs) {
 	raise := " Raise it under IAM & Admin > Quotas; the command shows the quota in effect."
 	before, regional := len(e.findings), len(roster.All())-counts["global"]
 	for _, location := range slices.Sorted(maps.Keys(counts)) {
-		count, limit := counts[location], regionalQuota
-		if location == "global" {
-			limit = globalQuota
-		}
+		count, limit := counts[location], gcp.DefaultMembershipQuota(location)
 		message := fmt.Sprintf("%d memberships in %s, against a default quota of %d.", count, location, limit) + caveat
 		switch {
 		case count > limit:
@@ -121,8 +117,8 @@ func (e *exam) checkQuota(ctx context.Context, n *needs) {
 	if len(e.findings) > before {
 		return
 	}
-	message := fmt.Sprintf("%d global and %d regional memberships, against default quotas of %d and %d.", counts["global"], regional, globalQuota, regionalQuota) + caveat
-	if regional*5 >= regionalQuota*4 {
+	message := fmt.Sprintf("%d global and %d regional memberships, against default quotas of %d and %d.", counts["global"], regional, gcp.GlobalMembershipQuota, gcp.RegionalMembershipQuota) + caveat
+	if regional*5 >= gcp.RegionalMembershipQuota*4 {
 		e.report(Warning, "quota", n.ID, message+" The regional quota may count all regions together."+raise, fix)
 	} else {
 		e.report(OK, "quota", n.ID, message, "")

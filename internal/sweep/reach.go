@@ -66,11 +66,9 @@ func (s *Survey) Reach(ctx context.Context) (projects []string, gaps []Gap, err 
 	}
 	// A project that is named by number as well as by id is surveyed once.
 	for _, ref := range slices.Sorted(maps.Keys(found)) {
-		if strings.Trim(ref, "0123456789") == "" {
-			if project, err := s.cloud.Project(ctx, ref, false); err == nil {
-				delete(found, ref)
-				add(project.ID)
-			}
+		if id, err := s.cloud.ProjectID(ctx, ref); err == nil {
+			delete(found, ref)
+			add(id)
 		}
 	}
 	return slices.Sorted(maps.Keys(found)), gaps, nil

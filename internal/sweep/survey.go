@@ -20,6 +20,7 @@ type Cloud interface {
 	enroll.Reader
 	Clusters(ctx context.Context, project string) ([]enroll.ClusterName, error)
 	Children(ctx context.Context, parent string) (projects, folders []string, err error)
+	ProjectID(ctx context.Context, ref string) (string, error)
 	VisibleProjects(ctx context.Context) ([]string, error)
 }
 
@@ -56,7 +57,7 @@ type Gap struct {
 // Passing reports whether the gap is likely to close by itself.
 func (g Gap) Passing() bool {
 	fault, ok := errors.AsType[*enroll.Fault](g.Err)
-	return ok && (fault.Kind == enroll.Transient || fault.Kind == enroll.Throttled || fault.Kind == enroll.Busy)
+	return ok && fault.Passing()
 }
 
 // Project assesses a project's clusters, its fleet's other members, and whatever it has records of.
