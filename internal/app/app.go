@@ -73,7 +73,7 @@ func (a *App) SettlePolicies(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.Checker.Settle(ctx), s.publishSettings(ctx))
+	return errors.Join(s.Checker.MakeAllLive(ctx), s.publishSettings(ctx))
 }
 
 // ServeHTTP answers 200 unless the outcome could not be recorded. Any other status, 400 too, would

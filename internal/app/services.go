@@ -30,7 +30,7 @@ type Services struct {
 	Cloud      *gcp.Client
 	Store      *store.Store
 	Topic      *Topic
-	Library    *revision.Library
+	Loader     *revision.Loader
 	Checker    *revision.Checker
 	Reconciler *enroll.Reconciler
 	Sweeper    *sweep.Runner
@@ -62,15 +62,15 @@ func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
 func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 	cfg := s.Config
 	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock, Abort: http.ErrAbortHandler}
-	s.Library = &revision.Library{Store: s.Store}
+	s.Loader = &revision.Loader{Store: s.Store}
 	s.Reconciler = &enroll.Reconciler{
 		Assessor: assessor, Writer: s.Cloud, Store: s.Store, Random: random, Log: log,
-		Policies: func(ctx context.Context) (enroll.Policies, error) { return s.Library.Catalog(ctx) },
+		Policies: func(ctx context.Context) (enroll.Policies, error) { return s.Loader.Catalog(ctx) },
 	}
 	rollouts := &rollout.Controller{Store: s.Store, Clock: s.Clock, Send: s.Topic.Clusters, Log: log}
 	s.Checker = &revision.Checker{Rollouts: rollouts, Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
 	s.Sweeper = &sweep.Runner{
-		Store: s.Store, Assessor: assessor, Library: s.Library, Checker: s.Checker, Rollouts: rollouts, Outbox: s.Topic, Log: log,
+		Store: s.Store, Assessor: assessor, Loader: s.Loader, Checker: s.Checker, Rollouts: rollouts, Outbox: s.Topic, Log: log,
 		Bulk: func() sweep.Cloud { return s.Cloud.Bulk() },
 	}
 	s.Checker.Announce = s.Sweeper.PolicyChanged

@@ -18,7 +18,7 @@ import (
 
 // awaitPolicies lets edits go live. Straight after a push, the clusters would otherwise be judged by the old policies.
 func awaitPolicies(ctx context.Context, cmd *cobra.Command, s *app.Services) error {
-	ids, err := unsettledPolicies(ctx, s)
+	ids, err := s.Checker.PendingEdits(ctx)
 	if err != nil || len(ids) == 0 {
 		return err
 	}
@@ -26,30 +26,13 @@ func awaitPolicies(ctx context.Context, cmd *cobra.Command, s *app.Services) err
 	fmt.Fprintln(cmd.ErrOrStderr(), printable("Waiting for edits to go live, which takes a minute or two: "+names))
 	for err == nil && len(ids) > 0 {
 		if err = s.Clock.Sleep(ctx, time.Second); err == nil {
-			ids, err = unsettledPolicies(ctx, s)
+			ids, err = s.Checker.PendingEdits(ctx)
 		}
 	}
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("stopped waiting for edits to %s to go live, and published nothing: enroller doctor checks that the function is running", names)
 	}
 	return err
-}
-
-// unsettledPolicies returns the policies with an edit that the function has not seen, or that waits to go live.
-func unsettledPolicies(ctx context.Context, s *app.Services) (ids []string, err error) {
-	edits, err := s.Store.PolicyEdits(ctx)
-	if err != nil {
-		return nil, err
-	}
-	statuses, err := s.Store.PolicyStatuses(ctx)
-	for _, doc := range statuses {
-		editedAt, exists := edits[doc.ID]
-		delete(edits, doc.ID)
-		if status := doc.Value; exists == status.Deleted || exists && !editedAt.Equal(status.EditedAt) || !status.GoesLiveAt.IsZero() {
-			ids = append(ids, doc.ID)
-		}
-	}
-	return append(ids, slices.Sorted(maps.Keys(edits))...), err
 }
 
 // backfill follows clusters through their records.
@@ -71,21 +54,21 @@ type backfill struct {
 // so only the plan can tell which records to wait for.
 func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (*backfill, error) {
 	b := &backfill{Services: s, sel: sel, records: map[string]enroll.Record{}, pending: map[string]time.Time{}, awaited: map[string]map[string]int64{}}
-	catalog, err := s.Library.Catalog(cmd.Context())
+	catalog, err := s.Loader.Catalog(cmd.Context())
 	if err != nil {
 		return nil, err
 	}
 	if known := len(sel.policies) == 0 || catalog.Entry(sel.policies[0]) != nil; !wait && known {
 		return b, nil
 	}
-	found, err := sel.survey(cmd, s, catalog, nil)
-	for _, gap := range found.gaps {
-		b.unread = append(b.unread, "Could not read "+gap.Name+": "+gap.Err.Error())
+	found, err := sel.scan(cmd, s, catalog, nil)
+	for _, u := range found.unreadable {
+		b.unread = append(b.unread, "Could not read "+u.Name+": "+u.Err.Error())
 	}
 	for _, f := range found.findings {
 		id, last := f.Input.Target.RecordID(), f.Input.Last
 		if err == nil && catalog.RollingOut() {
-			after := found.Again(cmd.Context(), f, catalog.Assuming(revision.AllPolicies))
+			after := found.Reassess(cmd.Context(), f, catalog.Assuming(revision.AllPolicies))
 			if revisions := after.Input.Selection.Revisions; len(after.Result.Steps) > 0 && !maps.Equal(revisions, last.Revisions) {
 				b.awaited[id] = revisions
 			}

@@ -66,7 +66,7 @@ func explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		catalog, err := s.Library.Catalog(ctx)
+		catalog, err := s.Loader.Catalog(ctx)
 		if err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func holdCommand() *cobra.Command {
 		if stored, err := s.Store.Load(ctx, target.RecordID()); err != nil {
 			return err
 		} else if stored.Version.IsZero() && !release {
-			catalog, err := s.Library.Catalog(ctx)
+			catalog, err := s.Loader.Catalog(ctx)
 			if err == nil {
 				_, err = assessOne(ctx, s, catalog, target)
 			}

@@ -77,7 +77,7 @@ local policies take the place of those with their ids.
 	cmd.Flags().BoolVar(&detailed, "detailed-exitcode", false, "exit 0 for no changes, 2 for changes, and 1 if anything could not be read")
 	cmd.Flags().IntVar(&quota, "quota", 0, "memberships allowed for each fleet and location, if yours was raised (default 250 global, 50 regional)")
 	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
-		found, err := surveyForPlan(cmd, s, &choose, files, args)
+		found, err := scanForPlan(cmd, s, &choose, files, args)
 		if err != nil {
 			return err
 		}
@@ -100,20 +100,20 @@ local policies take the place of those with their ids.
 	return cmd
 }
 
-func surveyForPlan(cmd *cobra.Command, s *app.Services, choose *selectorFlags, files, args []string) (surveyed, error) {
+func scanForPlan(cmd *cobra.Command, s *app.Services, choose *selectorFlags, files, args []string) (scanned, error) {
 	sel, err := choose.selector(cmd.Context(), s, args)
 	if err != nil {
-		return surveyed{}, err
+		return scanned{}, err
 	}
-	catalog, err := s.Library.Catalog(cmd.Context())
+	catalog, err := s.Loader.Catalog(cmd.Context())
 	if err != nil {
-		return surveyed{}, err
+		return scanned{}, err
 	}
 	var local, replaced []*policy.Policy
 	if len(files) > 0 {
 		loaded, err := loadValid(cmd, files, s.Config.Sources)
 		if err != nil {
-			return surveyed{}, err
+			return scanned{}, err
 		}
 		for _, f := range loaded {
 			local, replaced = append(local, f.Policy), append(replaced, catalog.Policies(f.ID)...)
@@ -122,7 +122,7 @@ func surveyForPlan(cmd *cobra.Command, s *app.Services, choose *selectorFlags, f
 			}
 		}
 	}
-	return sel.survey(cmd, s, catalog.With(local).Assuming(revision.AllPolicies), replaced)
+	return sel.scan(cmd, s, catalog.With(local).Assuming(revision.AllPolicies), replaced)
 }
 
 // fullest returns a finding's plan with its dry-run policies, if it has any.
@@ -133,10 +133,10 @@ func fullest(f sweep.Finding) (enroll.Input, enroll.Result) {
 	return f.Input, f.Result
 }
 
-func summarize(found surveyed) *fleetPlan {
+func summarize(found scanned) *fleetPlan {
 	plan := &fleetPlan{Clusters: []clusterPlan{}, Quota: []quotaUse{}, Unreadable: []store.Unreadable{}}
-	for _, gap := range found.gaps {
-		plan.Unreadable = append(plan.Unreadable, store.Unreadable{Name: gap.Name, Error: gap.Err.Error()})
+	for _, u := range found.unreadable {
+		plan.Unreadable = append(plan.Unreadable, store.Unreadable{Name: u.Name, Error: u.Err.Error()})
 	}
 	for _, f := range found.findings {
 		if f.Err != nil {

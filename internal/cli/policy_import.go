@@ -151,7 +151,7 @@ func (im *importer) features(ctx context.Context, member *enroll.Membership) (ma
 
 // outrank puts the policy above any that match the cluster already, since at equal priority they could conflict.
 func (im *importer) outrank(ctx context.Context, doc map[string]any) error {
-	catalog, err := im.Library.Catalog(ctx)
+	catalog, err := im.Loader.Catalog(ctx)
 	if err != nil {
 		return err
 	}

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -33,25 +33,21 @@ minute. This counts as a console edit, so pull before you next push.`,
 		if err != nil {
 			return err
 		}
-		current, report := policy.Parse(id, doc.Fields, policy.Sources{})
-		text, _ := json.Marshal(current.Document()) // a clean document is JSON
-		if !report.Valid() {
-			text = nil
-		}
-		revision, err := chooseRevision(cmd, s, id, to, string(text))
+		target, err := chooseRevision(cmd, s, doc, to)
 		if err != nil {
 			return err
 		}
 		var fields map[string]any
-		if err := json.Unmarshal([]byte(revision.Document), &fields); err != nil {
-			return fmt.Errorf("revision %d of %s is damaged: %w", revision.Number, id, err)
+		if err := json.Unmarshal([]byte(target.Document), &fields); err != nil {
+			return fmt.Errorf("revision %d of %s is damaged: %w", target.Number, id, err)
 		}
+		current, _ := policy.Parse(id, doc.Fields, policy.Sources{}) // an invalid policy keeps its rollout block too
 		if rollout := current.DocumentWithRollout()["rollout"]; rollout != nil {
 			fields["rollout"] = rollout
 		}
 		restored, report := policy.Parse(id, fields, s.Config.Sources)
 		if !report.Valid() {
-			return fmt.Errorf("revision %d is no longer valid: %s: %s", revision.Number, report.Errors[0].Field, report.Errors[0].Message)
+			return fmt.Errorf("revision %d is no longer valid: %s: %s", target.Number, report.Errors[0].Field, report.Errors[0].Message)
 		}
 		fields = restored.DocumentWithRollout()
 		if err := s.Store.ReplacePolicy(ctx, doc, fields, ""); errors.Is(err, enroll.ErrChanged) {
@@ -60,14 +56,15 @@ minute. This counts as a console edit, so pull before you next push.`,
 			return err
 		}
 		return output.print(cmd.OutOrStdout(), diffView(cmd, []policyDiff{{
-			ID: id, Status: fmt.Sprintf("rolled back to revision %d", revision.Number), Changes: documentChanges(meaning(doc), fields),
+			ID: id, Status: fmt.Sprintf("rolled back to revision %d", target.Number), Changes: documentChanges(meaning(doc), fields),
 		}}))
 	})
 	return cmd
 }
 
-func chooseRevision(cmd *cobra.Command, s *app.Services, id string, to int64, current string) (store.Revision, error) {
+func chooseRevision(cmd *cobra.Command, s *app.Services, current store.PolicyDoc, to int64) (store.Revision, error) {
 	const recent = 50
+	id := current.ID
 	kept, err := s.Store.Revisions(cmd.Context(), id, recent)
 	if err != nil || len(kept) == 0 {
 		return store.Revision{}, errors.Join(err, fmt.Errorf("policy %q has no revisions to go back to", id))
@@ -83,16 +80,9 @@ func chooseRevision(cmd *cobra.Command, s *app.Services, id string, to int64, cu
 	if err != nil {
 		return store.Revision{}, err
 	}
-	// Revisions after the last that completed were never shown to work.
-	completed := status.Value.Rollout.Completed.Revision
-	if at := slices.IndexFunc(kept, func(doc store.Doc[store.Revision]) bool { return doc.Value.Number == completed }); at > 0 {
-		kept = kept[at:]
-	}
-	at := slices.IndexFunc(kept, func(doc store.Doc[store.Revision]) bool {
-		return doc.Value.Document != "" && doc.Value.Document != current
-	})
-	if at < 0 {
+	target, found := revision.RollbackTarget(kept, status.Value, current)
+	if !found {
 		return store.Revision{}, fmt.Errorf("policy %s has no earlier revision that differs from it", id)
 	}
-	return kept[at].Value, nil
+	return target, nil
 }

@@ -83,7 +83,7 @@ func compareFiles(cmd *cobra.Command, s *app.Services, paths []string) ([]policy
 		stored := meaning(d.stored)
 		d.Changes = documentChanges(stored, d.local)
 		switch digest := feature.Digest(stored); {
-		case d.stored.EditedAt.IsZero():
+		case !d.stored.Exists():
 			d.Unseen = pushed != "" && pulled != deletedDigest // deleting it was an edit too
 		case digest == feature.Digest(d.local):
 			d.Status = "unchanged"
@@ -268,7 +268,7 @@ func pull(dir string, doc store.PolicyDoc, f policyfile.File) (result pulledFile
 	result, stored := pulledFile{doc.ID, f.Path, "unchanged"}, meaning(doc)
 	digest := editDigest(doc)
 	switch {
-	case doc.EditedAt.IsZero():
+	case !doc.Exists():
 		result.Result, digest = "not in Firestore; the file is kept", deletedDigest
 	case f.Policy == nil || !f.Valid() || feature.Digest(f.Policy.DocumentWithRollout()) != feature.Digest(stored):
 		kept, err := policyfile.Write(f.Path, stored)

@@ -126,7 +126,7 @@ func setPaused(ctx context.Context, s *app.Services, id string, paused bool) err
 	if err != nil {
 		return err
 	}
-	if doc.EditedAt.IsZero() {
+	if !doc.Exists() {
 		return fmt.Errorf("there is no policy %q: enroller policy list shows those there are", id)
 	}
 	before, report := policy.Parse(id, doc.Fields, policy.Sources{})

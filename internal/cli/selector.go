@@ -132,26 +132,26 @@ func (f *selectorFlags) selector(ctx context.Context, s *app.Services, args []st
 	return sel, err
 }
 
-// surveyed is the selected clusters as Google has them now.
-type surveyed struct {
-	*sweep.Survey
-	findings []sweep.Finding
-	gaps     []sweep.Gap
+// scanned is the selected clusters as Google has them now.
+type scanned struct {
+	*sweep.Scan
+	findings   []sweep.Finding
+	unreadable []sweep.Unreadable
 }
 
-// survey plans for the selected clusters with the function's own planner. texts are the policies' earlier texts, if any.
-func (sel selector) survey(cmd *cobra.Command, s *app.Services, catalog *revision.Catalog, texts []*policy.Policy) (surveyed, error) {
+// scan plans for the selected clusters with the function's own planner. texts are the policies' earlier texts, if any.
+func (sel selector) scan(cmd *cobra.Command, s *app.Services, catalog *revision.Catalog, texts []*policy.Policy) (scanned, error) {
 	ctx := cmd.Context()
 	for _, id := range sel.policies {
 		if catalog.Entry(id) == nil {
-			return surveyed{}, fmt.Errorf("there is no policy %q, or the function has not checked it yet: enroller policy list shows those there are", id)
+			return scanned{}, fmt.Errorf("there is no policy %q, or the function has not checked it yet: enroller policy list shows those there are", id)
 		}
 		texts = append(texts, catalog.Policies(id)...)
 	}
 	if len(sel.policies) == 0 {
 		texts = catalog.Policies("")
 	}
-	result := surveyed{Survey: sweep.NewSurvey(s.Reconciler.Assessor, s.Cloud.Bulk(), s.Store, catalog, texts)}
+	result := scanned{Scan: sweep.NewScan(s.Reconciler.Assessor, s.Cloud.Bulk(), s.Store, catalog, texts)}
 	if sel.target != nil {
 		finding, err := assessOne(ctx, s, catalog, *sel.target)
 		result.findings = []sweep.Finding{finding}
@@ -160,7 +160,7 @@ func (sel selector) survey(cmd *cobra.Command, s *app.Services, catalog *revisio
 	projects := []string{sel.project}
 	if sel.project == "" {
 		var err error
-		if projects, result.gaps, err = result.Reach(ctx); err != nil {
+		if projects, result.unreadable, err = result.Reach(ctx); err != nil {
 			return result, err
 		}
 	}
@@ -168,11 +168,11 @@ func (sel selector) survey(cmd *cobra.Command, s *app.Services, catalog *revisio
 	defer bar.clear()
 	for i, project := range projects {
 		bar.show(i, len(projects), "")
-		findings, gaps, err := result.Project(ctx, project)
+		findings, unreadable, err := result.Project(ctx, project)
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return result, err
 		}
-		result.gaps = append(result.gaps, gaps...)
+		result.unreadable = append(result.unreadable, unreadable...)
 		for _, f := range findings {
 			concerned := len(sel.policies) == 0 || slices.ContainsFunc(sel.policies, func(id string) bool { return sweep.Concerns(f, id, texts) })
 			if over := f.Input.Last.State == enroll.Removed && !result.NeedsWork(f); concerned && !over {
@@ -181,8 +181,8 @@ func (sel selector) survey(cmd *cobra.Command, s *app.Services, catalog *revisio
 		}
 	}
 	nothingRead := !slices.ContainsFunc(result.findings, func(f sweep.Finding) bool { return f.Err == nil })
-	if nothingRead && len(result.gaps) > 0 && len(result.gaps) >= len(projects) {
-		return result, fmt.Errorf("cannot read %s: %w", result.gaps[0].Name, result.gaps[0].Err)
+	if nothingRead && len(result.unreadable) > 0 && len(result.unreadable) >= len(projects) {
+		return result, fmt.Errorf("cannot read %s: %w", result.unreadable[0].Name, result.unreadable[0].Err)
 	}
 	return result, nil
 }

@@ -61,7 +61,7 @@ func Examine(ctx context.Context, s *app.Services, now time.Time) ([]Finding, er
 	if e.usage, err = serviceusage.NewService(ctx, s.Cloud.Options...); err != nil {
 		return nil, err
 	}
-	if err := e.survey(ctx); err != nil {
+	if err := e.findNeeds(ctx); err != nil {
 		return nil, err
 	}
 	e.function = actAsFunction(ctx, s)

@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -28,20 +27,20 @@ type needs struct {
 
 var secretName = regexp.MustCompile(`projects/[a-z0-9.:-]+/secrets/[\w-]+`)
 
-// survey works out each project's needs: from what is named outright, and from the clusters that exist.
-func (e *exam) survey(ctx context.Context) error {
-	catalog, err := e.Library.Catalog(ctx)
+// findNeeds works out each project's needs: from what is named outright, and from the clusters that exist.
+func (e *exam) findNeeds(ctx context.Context) error {
+	catalog, err := e.Loader.Catalog(ctx)
 	if err != nil {
 		return fmt.Errorf("read the policies: %w", err)
 	}
 	policies := catalog.Policies("")
-	survey := sweep.NewSurvey(e.Reconciler.Assessor, e.bulk, e.Store, catalog, policies)
-	projects, gaps, err := survey.Reach(ctx)
+	scan := sweep.NewScan(e.Reconciler.Assessor, e.bulk, e.Store, catalog, policies)
+	projects, unreadable, err := scan.Reach(ctx)
 	if err != nil {
 		return fmt.Errorf("find the projects in reach: %w", err)
 	}
-	for _, gap := range gaps {
-		e.unread("reach", gap.Name, "the projects here", gap.Err)
+	for _, u := range unreadable {
+		e.unread("reach", u.Name, "the projects here", u.Err)
 	}
 	for fleet, entries := range e.Config.Fleets {
 		e.project(ctx, fleet).fleet = true
@@ -59,15 +58,14 @@ func (e *exam) survey(ctx context.Context) error {
 	for _, ref := range projects {
 		// Most projects in a folder have no clusters, and nothing is asked of those.
 		names, err := e.bulk.Clusters(ctx, ref)
-		fault, _ := errors.AsType[*enroll.Fault](err)
-		unknown := err != nil && (fault == nil || fault.Kind != enroll.ServiceOff)
+		unknown := err != nil && !sweep.IsServiceOff(err)
 		if unknown {
 			e.unread("reach", ref, "its clusters", err)
 		}
 		if len(names) > 0 || unknown {
 			e.project(ctx, ref).clusters = true
 		}
-		findings, _, err := survey.Project(ctx, ref) // a fleet that it cannot read is reported by checkQuota
+		findings, _, err := scan.Project(ctx, ref) // a fleet that it cannot read is reported by checkQuota
 		if err != nil {
 			return fmt.Errorf("read the records of %s: %w", ref, err)
 		}

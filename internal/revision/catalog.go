@@ -13,12 +13,28 @@ import (
 
 // Catalog is every policy at one moment. It never changes, and is safe to share.
 type Catalog struct {
-	version     time.Time
-	entries     []Entry
-	compiled    map[revisionKey]compiled
+	version time.Time
+	// entries is in order of id.
+	entries   []Entry
+	revisions map[revisionKey]compiledRevision
+	// assumedComplete is the policy whose rollout is taken to have reached every cluster. See Assuming.
+	assumedComplete string
+
 	usesFolders bool
-	assumed     string
 	rollingOut  bool
+}
+
+type revisionKey struct {
+	id     string
+	number int64
+}
+
+// compiledRevision is a revision that is ready for matching.
+type compiledRevision struct {
+	// policy is nil for a deletion.
+	policy *policy.Policy
+	// valid is false if the text was valid when it went live, but is not for this release.
+	valid bool
 }
 
 // Entry is one policy in the catalog.
@@ -27,15 +43,18 @@ type Entry struct {
 	Status store.PolicyStatus
 	Gate   rollout.Gate
 
-	live  compiled
+	live compiledRevision
+	// guard is Status.Guard parsed, or nil.
 	guard *policy.Policy
 }
 
 // Live returns the live revision, or nil.
-func (e *Entry) Live() *policy.Policy { return e.live.Policy }
+func (e *Entry) Live() *policy.Policy { return e.live.policy }
 
-// inUse lists the revisions that clusters may have.
-func (e *Entry) inUse() []int64 {
+func (e *Entry) liveIsEnforced() bool { return e.Live() != nil && e.Live().Mode == policy.Enforce }
+
+// revisionsInUse lists the revisions that clusters may have. During a rollout there are several.
+func (e *Entry) revisionsInUse() []int64 {
 	if e.Status.LiveRevision == 0 {
 		return nil
 	}
@@ -44,17 +63,26 @@ func (e *Entry) inUse() []int64 {
 		numbers = slices.Concat(numbers, r.Unfinished, []int64{r.Completed.Revision})
 	}
 	slices.Sort(numbers)
-	return slices.DeleteFunc(slices.Compact(numbers), func(n int64) bool { return n == 0 })
+	numbers = slices.Compact(numbers)
+	return slices.DeleteFunc(numbers, func(n int64) bool { return n == 0 })
 }
 
-func (c *Catalog) link() {
+// setDerivedFields works out what follows from the statuses and the revisions. It is the last step in making a catalog.
+func (c *Catalog) setDerivedFields() {
 	for i := range c.entries {
 		e := &c.entries[i]
-		e.live = c.compiled[revisionKey{e.ID, e.Status.LiveRevision}]
-		c.rollingOut = c.rollingOut || e.Status.Rollout.Underway()
+		e.live = c.revision(e.ID, e.Status.LiveRevision)
 		e.Gate = rollout.NewGate(e.ID, e.Status.Rollout)
+		if e.Status.Rollout.Underway() {
+			c.rollingOut = true
+		}
 	}
 	c.usesFolders = slices.ContainsFunc(c.Policies(""), (*policy.Policy).UsesFolders)
+}
+
+// revision returns a revision that is in use. Any other has no policy.
+func (c *Catalog) revision(id string, number int64) compiledRevision {
+	return c.revisions[revisionKey{id: id, number: number}]
 }
 
 // Entries returns the policies in order of id.
@@ -62,21 +90,23 @@ func (c *Catalog) Entries() []Entry { return c.entries }
 
 // Entry returns one policy, or nil.
 func (c *Catalog) Entry(id string) *Entry {
-	if at, found := slices.BinarySearchFunc(c.entries, id, func(e Entry, id string) int { return strings.Compare(e.ID, id) }); found {
-		return &c.entries[at]
+	at, found := slices.BinarySearchFunc(c.entries, id, func(e Entry, id string) int { return strings.Compare(e.ID, id) })
+	if !found {
+		return nil
 	}
-	return nil
+	return &c.entries[at]
 }
 
-// Policies returns every text of one policy, or of all, that can apply to a cluster.
+// Policies returns every text of a policy that can apply to a cluster: its revisions in use, and its
+// guard. With an empty id it returns those of all policies.
 func (c *Catalog) Policies(id string) []*policy.Policy {
 	var all []*policy.Policy
 	for _, e := range c.entries {
 		if id != "" && e.ID != id {
 			continue
 		}
-		for _, number := range e.inUse() {
-			if p := c.compiled[revisionKey{e.ID, number}].Policy; p != nil && p.Mode != policy.Off {
+		for _, number := range e.revisionsInUse() {
+			if p := c.revision(e.ID, number).policy; p != nil && p.Mode != policy.Off {
 				all = append(all, p)
 			}
 		}
@@ -90,35 +120,38 @@ func (c *Catalog) Policies(id string) []*policy.Policy {
 // UsesFolders reports whether matching needs projects' ancestors.
 func (c *Catalog) UsesFolders() bool { return c.usesFolders }
 
-// AllPolicies, given to Assuming, stands for every policy.
+// RollingOut reports whether any policy's rollout is underway.
+func (c *Catalog) RollingOut() bool { return c.rollingOut }
+
+// AllPolicies, given to Assuming, stands for every policy. No policy can have it as its id.
 const AllPolicies = "/"
 
 // Assuming returns the catalog as it will be once a policy's rollout has reached every cluster.
 func (c *Catalog) Assuming(id string) *Catalog {
-	assumed := *c
-	assumed.assumed = id
-	return &assumed
+	next := *c
+	next.assumedComplete = id
+	return &next
 }
 
-func (c *Catalog) assumes(id string) bool { return c.assumed == id || c.assumed == AllPolicies }
+func (c *Catalog) assumesComplete(id string) bool {
+	return c.assumedComplete == id || c.assumedComplete == AllPolicies
+}
 
 // With returns the catalog as it would be if these policies were live, in place of any with their ids.
 func (c *Catalog) With(policies []*policy.Policy) *Catalog {
 	next := *c
-	next.entries, next.compiled = slices.Clone(c.entries), maps.Clone(c.compiled)
+	next.entries = slices.Clone(c.entries)
+	next.revisions = maps.Clone(c.revisions)
 	for _, p := range policies {
-		e := Entry{ID: p.ID}
+		number := int64(1)
 		if old := c.Entry(p.ID); old != nil {
-			e.Status.LiveRevision = old.Status.LiveRevision
+			number = old.Status.LiveRevision + 1
 		}
-		e.Status.LiveRevision++
-		next.compiled[revisionKey{p.ID, e.Status.LiveRevision}] = compiled{Policy: p, valid: true}
-		next.entries = append(slices.DeleteFunc(next.entries, func(old Entry) bool { return old.ID == p.ID }), e)
+		next.revisions[revisionKey{id: p.ID, number: number}] = compiledRevision{policy: p, valid: true}
+		next.entries = slices.DeleteFunc(next.entries, func(old Entry) bool { return old.ID == p.ID })
+		next.entries = append(next.entries, Entry{ID: p.ID, Status: store.PolicyStatus{LiveRevision: number}})
 	}
 	slices.SortFunc(next.entries, func(a, b Entry) int { return strings.Compare(a.ID, b.ID) })
-	next.link()
+	next.setDerivedFields()
 	return &next
 }
-
-// RollingOut reports whether any policy's rollout is underway.
-func (c *Catalog) RollingOut() bool { return c.rollingOut }

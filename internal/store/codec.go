@@ -11,32 +11,36 @@ import (
 // Unlike the client library's DataTo, reading never fails: a field that someone has edited into the
 // wrong type reads as unset, and must not stop a cluster for good.
 
-type field struct {
-	index    int
-	key      string
-	optional bool
+// storedField is a field of a struct that is stored.
+type storedField struct {
+	index int
+	key   string
+	// omitEmpty is set by either omitempty or omitzero.
+	omitEmpty bool
 }
 
 var (
-	timeType   = reflect.TypeFor[time.Time]()
-	fieldCache sync.Map
+	timeType = reflect.TypeFor[time.Time]()
+	// storedFieldsByType caches storedFields.
+	storedFieldsByType sync.Map
 )
 
-func fieldsOf(t reflect.Type) []field {
-	if cached, ok := fieldCache.Load(t); ok {
-		return cached.([]field)
+func storedFields(t reflect.Type) []storedField {
+	if cached, ok := storedFieldsByType.Load(t); ok {
+		return cached.([]storedField)
 	}
-	var fields []field
+	var fields []storedField
 	for i := range t.NumField() {
 		key, options, _ := strings.Cut(t.Field(i).Tag.Get("json"), ",")
 		if key != "" && key != "-" {
-			fields = append(fields, field{i, key, options != ""})
+			fields = append(fields, storedField{index: i, key: key, omitEmpty: options != ""})
 		}
 	}
-	fieldCache.Store(t, fields)
+	storedFieldsByType.Store(t, fields)
 	return fields
 }
 
+// encode turns a struct, or a pointer to one, into a document's fields.
 func encode(value any) map[string]any { return encodeValue(reflect.ValueOf(value)).(map[string]any) }
 
 func encodeValue(v reflect.Value) any {
@@ -67,10 +71,8 @@ func encodeValue(v reflect.Value) any {
 			return v.Interface()
 		}
 		block := map[string]any{}
-		for _, f := range fieldsOf(v.Type()) {
-			value := v.Field(f.index)
-			empty := value.IsZero() || (value.Kind() == reflect.Map || value.Kind() == reflect.Slice) && value.Len() == 0
-			if !f.optional || !empty {
+		for _, f := range storedFields(v.Type()) {
+			if value := v.Field(f.index); !f.omitEmpty || !isEmpty(value) {
 				block[f.key] = encodeValue(value)
 			}
 		}
@@ -80,73 +82,116 @@ func encodeValue(v reflect.Value) any {
 	}
 }
 
-func decode(fields map[string]any, into any) { decodeValue(fields, reflect.ValueOf(into).Elem()) }
-
-// decodeValue reports whether from fits v. What does not fit is left out, not turned into an empty value.
-func decodeValue(from any, v reflect.Value) bool {
-	block, isBlock := from.(map[string]any)
-	switch kind := v.Kind(); {
-	case from == nil:
-		return false
-	case kind == reflect.Pointer:
-		if value := reflect.New(v.Type().Elem()); decodeValue(from, value.Elem()) {
-			v.Set(value)
-		}
-		return !v.IsNil()
-	case kind == reflect.Slice:
-		list, isList := from.([]any)
-		for _, value := range list {
-			if entry := reflect.New(v.Type().Elem()).Elem(); decodeValue(value, entry) {
-				v.Set(reflect.Append(v, entry))
-			}
-		}
-		return isList
-	case kind == reflect.Map && isBlock:
-		v.Set(reflect.MakeMapWithSize(v.Type(), len(block)))
-		for key, value := range block {
-			if entry := reflect.New(v.Type().Elem()).Elem(); decodeValue(value, entry) {
-				v.SetMapIndex(reflect.ValueOf(key).Convert(v.Type().Key()), entry)
-			}
-		}
-	case kind == reflect.Struct && isBlock && v.Type() != timeType:
-		for _, f := range fieldsOf(v.Type()) {
-			decodeValue(block[f.key], v.Field(f.index))
-		}
-	default:
-		source := reflect.ValueOf(from)
-		numbers := (source.CanInt() || source.CanFloat()) && (v.CanInt() || v.CanFloat())
-		if !numbers && source.Kind() != kind || !source.CanConvert(v.Type()) {
-			return false
-		}
-		v.Set(source.Convert(v.Type()))
+func isEmpty(v reflect.Value) bool {
+	if v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
+		return v.Len() == 0
 	}
-	return true
+	return v.IsZero()
 }
 
-// keepUnknown copies into fields whatever old holds that T has no field for, at any depth of maps.
-func keepUnknown[T any](old, fields map[string]any) { keepUnknownOf(reflect.TypeFor[T](), old, fields) }
+// decode turns a document's fields into a struct.
+func decode[T any](fields map[string]any) T {
+	var value T
+	decodeStruct(fields, reflect.ValueOf(&value).Elem())
+	return value
+}
 
-func keepUnknownOf(t reflect.Type, old, fields map[string]any) {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
+func decodeStruct(block map[string]any, into reflect.Value) {
+	for _, f := range storedFields(into.Type()) {
+		field := into.Field(f.index)
+		if value, fits := decodeValue(block[f.key], field.Type()); fits {
+			field.Set(value)
+		}
 	}
-	for key, value := range old {
-		var inner reflect.Type
-		if t.Kind() == reflect.Map {
-			inner = t.Elem()
-		} else if t.Kind() == reflect.Struct {
-			for _, f := range fieldsOf(t) {
-				if f.key == key {
-					inner = t.Field(f.index).Type
-				}
+}
+
+// decodeValue returns from as a value of type t, and whether it fits that type. An item of a list or
+// a map that does not fit is left out, not turned into an empty value.
+func decodeValue(from any, t reflect.Type) (decoded reflect.Value, fits bool) {
+	block, isBlock := from.(map[string]any)
+	list, isList := from.([]any)
+	switch kind := t.Kind(); {
+	case from == nil:
+		return reflect.Value{}, false
+	case kind == reflect.Pointer:
+		value, fits := decodeValue(from, t.Elem())
+		if !fits {
+			return reflect.Value{}, false
+		}
+		decoded = reflect.New(t.Elem())
+		decoded.Elem().Set(value)
+		return decoded, true
+	case kind == reflect.Slice:
+		decoded = reflect.Zero(t)
+		for _, item := range list {
+			if value, fits := decodeValue(item, t.Elem()); fits {
+				decoded = reflect.Append(decoded, value)
 			}
 		}
-		was, wasBlock := value.(map[string]any)
-		now, isBlock := fields[key].(map[string]any)
-		if inner == nil {
+		return decoded, isList
+	case kind == reflect.Map && isBlock:
+		decoded = reflect.MakeMapWithSize(t, len(block))
+		for key, item := range block {
+			if value, fits := decodeValue(item, t.Elem()); fits {
+				decoded.SetMapIndex(reflect.ValueOf(key).Convert(t.Key()), value)
+			}
+		}
+		return decoded, true
+	case kind == reflect.Struct && isBlock && t != timeType:
+		decoded = reflect.New(t).Elem()
+		decodeStruct(block, decoded)
+		return decoded, true
+	default:
+		return decodeScalar(reflect.ValueOf(from), t)
+	}
+}
+
+// decodeScalar converts between kinds only for numbers. Go would also turn a number or bytes into a string.
+func decodeScalar(from reflect.Value, t reflect.Type) (decoded reflect.Value, fits bool) {
+	bothNumbers := isNumber(from) && isNumber(reflect.Zero(t))
+	compatible := bothNumbers || from.Kind() == t.Kind()
+	if !compatible || !from.CanConvert(t) {
+		return reflect.Value{}, false
+	}
+	return from.Convert(t), true
+}
+
+func isNumber(v reflect.Value) bool { return v.CanInt() || v.CanFloat() }
+
+// keepUnknownFields copies into fields whatever old holds that T has no field for, at any depth of
+// maps. An update then keeps what a newer release, or a person, has added.
+func keepUnknownFields[T any](old, fields map[string]any) {
+	keepUnknownFieldsOf(reflect.TypeFor[T](), old, fields)
+}
+
+func keepUnknownFieldsOf(t reflect.Type, old, fields map[string]any) {
+	for key, value := range old {
+		fieldType := typeOfKey(t, key)
+		if fieldType == nil {
 			fields[key] = value
-		} else if wasBlock && isBlock {
-			keepUnknownOf(inner, was, now)
+			continue
+		}
+		oldBlock, wasBlock := value.(map[string]any)
+		newBlock, isBlock := fields[key].(map[string]any)
+		if wasBlock && isBlock {
+			keepUnknownFieldsOf(fieldType, oldBlock, newBlock)
 		}
 	}
+}
+
+// typeOfKey returns the type of what t stores under key, or nil if t has no such key.
+func typeOfKey(t reflect.Type, key string) reflect.Type {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return typeOfKey(t.Elem(), key)
+	case reflect.Map:
+		return t.Elem()
+	case reflect.Struct:
+		for _, f := range storedFields(t) {
+			if f.key == key {
+				return t.Field(f.index).Type
+			}
+		}
+	}
+	return nil
 }

@@ -2,44 +2,42 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"time"
 
 	"cloud.google.com/go/firestore"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
-// How long documents stay. Firestore's TTL policy deletes them by their expireAt field.
-const (
-	historyLife  = 400 * 24 * time.Hour
-	rejectedLife = 30 * 24 * time.Hour
-)
+// historyTTL is how long an entry of a record's history stays. Firestore's TTL policy deletes it by its expireAt field.
+const historyTTL = 400 * 24 * time.Hour
 
 // Load reads one record.
 func (s *Store) Load(ctx context.Context, id string) (enroll.Stored, error) {
-	doc, err := load[enroll.Record](ctx, s.records.Collection(clusters), id)
+	doc, err := readDoc[enroll.Record](ctx, s.db.Collection(clustersCollection), id)
 	return enroll.Stored{Record: doc.Value, Version: doc.Version, Unknown: doc.fields}, err
 }
 
 // Save replaces a record that is still at old's version, and appends entry to its history.
 func (s *Store) Save(ctx context.Context, id string, old enroll.Stored, record enroll.Record, entry *enroll.Entry) (enroll.Stored, error) {
-	ref := s.records.Collection(clusters).Doc(id)
-	fields, _ := old.Unknown.(map[string]any)
-	b := newBatch(s.records)
-	doc := replace(b, ref, Doc[enroll.Record]{Version: old.Version, fields: fields}, record)
+	ref := s.db.Collection(clustersCollection).Doc(id)
+	oldFields, _ := old.Unknown.(map[string]any)
+	b := newBatch(s.db)
+	doc := swapDoc(b, ref, Doc[enroll.Record]{Version: old.Version, fields: oldFields}, record)
 	if entry != nil {
 		fields := encode(entry)
-		fields["expireAt"] = entry.At.Add(historyLife)
-		b.writes.Set(ref.Collection(history).Doc(fmt.Sprintf("%s-%06d", entry.At.UTC().Format("20060102T150405Z"), entry.Sequence)), fields)
+		fields["expireAt"] = entry.At.Add(historyTTL)
+		b.writes.Set(ref.Collection(historyCollection).Doc(historyID(entry)), fields)
 	}
 	version, err := b.commit(ctx)
 	return enroll.Stored{Record: record, Version: version, Unknown: doc.fields}, err
+}
+
+// historyID makes ids that sort in the order of their entries.
+func historyID(entry *enroll.Entry) string {
+	return fmt.Sprintf("%s-%06d", entry.At.UTC().Format("20060102T150405Z"), entry.Sequence)
 }
 
 // Filter narrows a list of records. Its zero value lets all through.
@@ -50,24 +48,27 @@ type Filter struct {
 
 // Records lists records in order of id. The filters are all on equality, which needs no composite index.
 func (s *Store) Records(ctx context.Context, filter Filter) (records []enroll.Record, err error) {
-	query := s.records.Collection(clusters).Query
-	for _, where := range [][3]string{
-		{"project", "==", filter.Project}, {"policies", "array-contains", filter.Policy},
-		{"membership.name", "==", filter.Membership}, {"state", "==", string(filter.State)},
+	query := s.db.Collection(clustersCollection).Query
+	for _, where := range []struct{ field, operator, value string }{
+		{field: "project", operator: "==", value: filter.Project},
+		{field: "policies", operator: "array-contains", value: filter.Policy},
+		{field: "membership.name", operator: "==", value: filter.Membership},
+		{field: "state", operator: "==", value: string(filter.State)},
 	} {
-		if where[2] != "" {
-			query = query.Where(where[0], where[1], where[2])
+		if where.value != "" {
+			query = query.Where(where.field, where.operator, where.value)
 		}
 	}
-	err = each(ctx, query, func(snapshot *firestore.DocumentSnapshot) {
-		records = append(records, toDoc[enroll.Record]("", snapshot.Data(), snapshot.UpdateTime).Value)
+	err = eachSnapshot(ctx, query, func(snapshot *firestore.DocumentSnapshot) {
+		records = append(records, decode[enroll.Record](snapshot.Data()))
 	})
 	return records, err
 }
 
-// DueRecords returns the clusters whose next attempt has come, longest overdue first.
+// DueRecords returns the clusters whose next attempt has come, longest overdue first. It leaves out
+// records that a newer release wrote.
 func (s *Store) DueRecords(ctx context.Context, now time.Time, limit int) (targets []enroll.Target, err error) {
-	docs, err := list[enroll.Record](ctx, due(s.records.Collection(clusters), now, limit).Select("cluster", "schemaVersion"))
+	docs, err := queryDocs[enroll.Record](ctx, dueQuery(s.db.Collection(clustersCollection), now, limit).Select("cluster", "schemaVersion"))
 	for _, doc := range docs {
 		if target, err := doc.Value.Target(); err == nil && doc.Value.SchemaVersion <= enroll.SchemaVersion {
 			targets = append(targets, target)
@@ -76,49 +77,24 @@ func (s *Store) DueRecords(ctx context.Context, now time.Time, limit int) (targe
 	return targets, err
 }
 
-func due(collection *firestore.CollectionRef, now time.Time, limit int) firestore.Query {
-	return collection.Where("nextAttemptAt", "<=", now).OrderBy("nextAttemptAt", firestore.Asc).Limit(limit)
-}
-
 // History returns a record's latest entries, oldest first.
 func (s *Store) History(ctx context.Context, id string, limit int) ([]enroll.Entry, error) {
 	if err := CheckID(id); err != nil {
 		return nil, err
 	}
-	query := s.records.Collection(clusters).Doc(id).Collection(history).OrderBy("at", firestore.Desc).Limit(limit)
-	docs, err := list[enroll.Entry](ctx, query)
+	query := s.db.Collection(clustersCollection).Doc(id).Collection(historyCollection).OrderBy("at", firestore.Desc).Limit(limit)
+	docs, err := queryDocs[enroll.Entry](ctx, query)
 	entries := make([]enroll.Entry, len(docs))
 	for i, doc := range docs {
-		entries[len(docs)-1-i] = doc.Value
+		entries[i] = doc.Value
 	}
+	slices.Reverse(entries)
 	return entries, err
-}
-
-// Rejection is a request that made no sense.
-type Rejection struct {
-	MessageID string    `json:"messageId,omitempty"`
-	Reason    string    `json:"reason"`
-	At        time.Time `json:"at"`
-	ExpireAt  time.Time `json:"expireAt"`
-}
-
-// Reject notes a request, once for each key. Its content is left out: it could hold anything.
-func (s *Store) Reject(ctx context.Context, key string, note Rejection) error {
-	const longestID = 100
-	if CheckID(key) != nil || len(key) > longestID {
-		sum := sha256.Sum256([]byte(key))
-		key = hex.EncodeToString(sum[:12])
-	}
-	note.ExpireAt = note.At.Add(rejectedLife)
-	if _, err := s.records.Collection(rejected).Doc(key).Create(ctx, encode(note)); err != nil && status.Code(err) != codes.AlreadyExists {
-		return fmt.Errorf("writing to Firestore: %w", err)
-	}
-	return nil
 }
 
 // RecordedProjects returns the projects that have a record of a cluster that is not known to be gone.
 func (s *Store) RecordedProjects(ctx context.Context) (projects []string, err error) {
-	docs, err := list[enroll.Record](ctx, s.records.Collection(clusters).Where("state", "!=", string(enroll.Removed)).Select("project", "clusterId"))
+	docs, err := queryDocs[enroll.Record](ctx, s.db.Collection(clustersCollection).Where("state", "!=", string(enroll.Removed)).Select("project", "clusterId"))
 	for _, doc := range docs {
 		if doc.Value.ClusterID != "" && enroll.IsProject(doc.Value.Project) {
 			projects = append(projects, doc.Value.Project)
@@ -128,21 +104,21 @@ func (s *Store) RecordedProjects(ctx context.Context) (projects []string, err er
 	return slices.Compact(projects), err
 }
 
-// EachRecord reads records by id, in the order given. One that does not exist is zero.
+// EachRecord reads records by id, in the order given. One that does not exist is visited as the zero record.
 func (s *Store) EachRecord(ctx context.Context, ids []string, visit func(i int, record enroll.Record)) error {
 	const perCall = 300
 	i := 0
 	for chunk := range slices.Chunk(ids, perCall) {
 		refs := make([]*firestore.DocumentRef, len(chunk))
 		for j, id := range chunk {
-			refs[j] = s.records.Collection(clusters).Doc(id)
+			refs[j] = s.db.Collection(clustersCollection).Doc(id)
 		}
-		snapshots, err := s.records.GetAll(ctx, refs)
+		snapshots, err := s.db.GetAll(ctx, refs)
 		if err != nil {
 			return fmt.Errorf("reading records: %w", err)
 		}
 		for _, snapshot := range snapshots {
-			visit(i, toDoc[enroll.Record]("", snapshot.Data(), snapshot.UpdateTime).Value)
+			visit(i, decode[enroll.Record](snapshot.Data()))
 			i++
 		}
 	}
@@ -151,5 +127,5 @@ func (s *Store) EachRecord(ctx context.Context, ids []string, visit func(i int, 
 
 // RecordIDs lists the ids of all records.
 func (s *Store) RecordIDs(ctx context.Context) ([]string, error) {
-	return ids(ctx, s.records.Collection(clusters).Query)
+	return queryIDs(ctx, s.db.Collection(clustersCollection).Query)
 }

@@ -52,6 +52,7 @@ type Rollout struct {
 	Defaults map[string]string `json:"defaults,omitempty"`
 	Followed map[string]string `json:"followed,omitempty"`
 
+	// Surveyed says that a scan has found the clusters that change, and has stored them as the queue.
 	Surveyed bool `json:"surveyed,omitempty"`
 	// Admitted holds a short hash of each cluster that the waves have reached.
 	Admitted     string    `json:"admitted,omitempty"`
@@ -133,13 +134,13 @@ type queueDoc struct {
 }
 
 func (s *Store) queueRef(id string) *firestore.DocumentRef {
-	return s.records.Collection(policyStatus).Doc(id).Collection(rollouts).Doc("queue")
+	return s.db.Collection(statusCollection).Doc(id).Collection(rolloutsCollection).Doc("queue")
 }
 
-// RolloutQueue reads the clusters of a policy's latest surveyed rollout, in order.
+// RolloutQueue reads the clusters of a policy's latest rollout that has a queue, in order.
 func (s *Store) RolloutQueue(ctx context.Context, id string) ([]Entrant, error) {
 	ref := s.queueRef(id)
-	doc, err := load[queueDoc](ctx, ref.Parent, ref.ID)
+	doc, err := readDoc[queueDoc](ctx, ref.Parent, ref.ID)
 	if err != nil {
 		return nil, err
 	}

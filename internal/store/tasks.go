@@ -5,50 +5,61 @@ import (
 	"time"
 )
 
-// TaskKind says why clusters are being surveyed.
+// TaskKind says why clusters are being scanned, and so which of them are sent a message.
 type TaskKind string
 
 // The kinds of task.
 const (
-	Sweep        TaskKind = "sweep"     // hourly: send for whatever needs work
-	Retrigger    TaskKind = "retrigger" // a person asked: send for every cluster of Project, of Policy, or all
-	PolicyChange TaskKind = "policy"    // send for what Policy matches or used to match
-	FleetChange  TaskKind = "fleet"     // if the defaults of Project's fleet changed, send for members that need work
+	Sweep        TaskKind = "sweep"     // hourly, for every cluster that needs work
+	Retrigger    TaskKind = "retrigger" // a person asked for every cluster of Project, of Policy, or of all
+	PolicyChange TaskKind = "policy"    // for the clusters that Policy matches or used to match
+	FleetChange  TaskKind = "fleet"     // for members that need work, if the defaults of Project's fleet changed
 )
 
 // SweepID is the id of the hourly sweep's task.
 const SweepID = "sweep"
 
-// Task is a survey of many projects, made a slice at a time.
+// Task is a scan of many projects, and how far it has got. It may take many invocations.
 type Task struct {
 	Kind    TaskKind `json:"kind"`
 	Project string   `json:"project,omitempty"`
 	Policy  string   `json:"policy,omitempty"`
 	DryRun  bool     `json:"dryRun,omitempty"`
-	// MessageID is the person's message behind a Retrigger.
+	// MessageID is the id of the message with which a person started a Retrigger.
 	MessageID string `json:"messageId,omitempty"`
-	// Defaults digests the fleet's features as of the last FleetChange survey, made at DefaultsAt.
-	Defaults   string    `json:"defaults,omitempty"`
-	DefaultsAt time.Time `json:"defaultsAt,omitzero"`
-	// NotBefore is the end of the latest Retry-After.
+	// DefaultsDigest digests the fleet's defaults as the last FleetChange scan read them, at DefaultsReadAt.
+	DefaultsDigest string    `json:"defaults,omitempty"`
+	DefaultsReadAt time.Time `json:"defaultsAt,omitzero"`
+	// NotBefore is the end of the latest Retry-After that Google sent.
 	NotBefore time.Time `json:"notBefore,omitzero"`
 
-	// StartedAt is zero until the projects have been listed. Remaining holds those not yet surveyed.
+	// StartedAt is zero until the projects have been listed.
 	StartedAt time.Time `json:"startedAt,omitzero"`
-	Remaining []string  `json:"remaining,omitempty"`
-	// Round counts the passes over projects that could not be read for the moment, which Again holds.
-	Round int      `json:"round,omitempty"`
-	Again []string `json:"again,omitempty"`
-	Tally Tally    `json:"tally"`
-	Stage Stage    `json:"stage,omitzero"`
-	// Last is the tally of the last survey that finished.
+	// Remaining holds the projects that this round has yet to scan.
+	Remaining []string `json:"remaining,omitempty"`
+	// Round counts from zero. Each later round tries again what failed for a passing reason.
+	Round int `json:"round,omitempty"`
+	// NextRound holds the projects that failed for a passing reason in this round.
+	NextRound []string `json:"again,omitempty"`
+	Tally     Tally    `json:"tally"`
+	Stage     Stage    `json:"stage,omitzero"`
+	// Last is the tally of the last scan that finished.
 	Last *Tally `json:"last,omitempty"`
 
+	// NextAttemptAt is zero when the task has nothing left to do.
 	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
 	ExpireAt      time.Time `json:"expireAt,omitzero"`
 }
 
-// Stage is what a PolicyChange survey has found for the policy's rollout.
+// Started reports whether a scan has listed its projects and has not yet finished.
+func (t Task) Started() bool { return !t.StartedAt.IsZero() }
+
+// DueBy reports whether the task has a next attempt that is no later than at.
+func (t Task) DueBy(at time.Time) bool {
+	return !t.NextAttemptAt.IsZero() && !t.NextAttemptAt.After(at)
+}
+
+// Stage is what a PolicyChange scan has found for the policy's rollout.
 type Stage struct {
 	// Rollout is the sequence of the rollout that needs a queue, or zero.
 	Rollout  int64             `json:"rollout,omitempty"`
@@ -58,7 +69,7 @@ type Stage struct {
 	Unsure bool `json:"unsure,omitempty"`
 }
 
-// Tally is what a survey found.
+// Tally is what a scan found.
 type Tally struct {
 	Projects int `json:"projects"`
 	Clusters int `json:"clusters"`
@@ -85,19 +96,19 @@ type PolicyTally struct {
 
 // Task reads one task.
 func (s *Store) Task(ctx context.Context, id string) (Doc[Task], error) {
-	return load[Task](ctx, s.records.Collection(tasks), id)
+	return readDoc[Task](ctx, s.db.Collection(tasksCollection), id)
 }
 
 // SaveTask replaces a task that is still at old's version.
 func (s *Store) SaveTask(ctx context.Context, old Doc[Task], task Task) (saved Doc[Task], err error) {
-	b := newBatch(s.records)
-	saved = replace(b, s.records.Collection(tasks).Doc(old.ID), old, task)
+	b := newBatch(s.db)
+	saved = swapDoc(b, s.db.Collection(tasksCollection).Doc(old.ID), old, task)
 	saved.Version, err = b.commit(ctx)
 	return saved, err
 }
 
 // DueTasks returns the ids of the tasks that should be running.
 func (s *Store) DueTasks(ctx context.Context, now time.Time) ([]string, error) {
-	const most = 200
-	return ids(ctx, due(s.records.Collection(tasks), now, most))
+	const limit = 200
+	return queryIDs(ctx, dueQuery(s.db.Collection(tasksCollection), now, limit))
 }

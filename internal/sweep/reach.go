@@ -2,83 +2,119 @@ package sweep
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/policy"
 )
 
 // Reach returns the ids of the projects that may hold clusters of ours: those under ENROLLER_FLEETS,
 // those that the policies name, and those that have records. If a policy could match anywhere else,
 // that is every project that we may see.
-func (s *Survey) Reach(ctx context.Context) (projects []string, gaps []Gap, err error) {
-	known, err := s.store.RecordedProjects(ctx)
+func (s *Scan) Reach(ctx context.Context) (projects []string, unreadable []Unreadable, err error) {
+	projects, err = s.store.RecordedProjects(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	found := map[string]bool{}
-	add := func(ids ...string) {
-		for _, id := range ids {
-			found[id] = true
+	configured := configuredReach(s.assessor.Fleets, s.texts)
+	projects = append(projects, configured.projects...)
+	if configured.anywhere {
+		visible, err := s.cloud.VisibleProjects(ctx)
+		projects = append(projects, visible...)
+		if err != nil {
+			unreadable = append(unreadable, Unreadable{Name: "projects", Err: err})
 		}
 	}
-	add(known...)
+	descendants, unreadableParents := s.projectsUnder(ctx, configured.parents)
+	projects = append(projects, descendants...)
+	unreadable = append(unreadable, unreadableParents...)
+	return s.distinctIDs(ctx, projects), unreadable, nil
+}
 
-	var parents []string
-	for fleet, entries := range s.Fleets {
-		add(fleet)
+// reach is where the settings and the policies say that clusters may be.
+type reach struct {
+	// projects are given by id or by number.
+	projects []string
+	// parents are the resource names of folders and organizations.
+	parents []string
+	// anywhere says that a policy could match a cluster outside all of those.
+	anywhere bool
+}
+
+func configuredReach(fleets enroll.Fleets, texts []*policy.Policy) reach {
+	var r reach
+	for fleet, entries := range fleets {
+		r.projects = append(r.projects, fleet)
 		for _, entry := range entries {
 			if project, ok := strings.CutPrefix(entry, "projects/"); ok {
-				add(project)
+				r.projects = append(r.projects, project)
 			} else {
-				parents = append(parents, entry)
+				r.parents = append(r.parents, entry)
 			}
 		}
 	}
-	anywhere := false
-	for _, p := range s.texts {
-		named, folders, fleets := p.Reach()
-		add(slices.Concat(named, fleets)...)
+	for _, p := range texts {
+		projects, folders, policyFleets := p.Reach()
+		r.projects = slices.Concat(r.projects, projects, policyFleets)
 		for _, folder := range folders {
-			parents = append(parents, "folders/"+folder)
+			r.parents = append(r.parents, "folders/"+folder)
 		}
-		confined := p.Confined() || len(fleets) > 0 && s.Fleets[fleets[0]] != nil
-		anywhere = anywhere || !confined
+		// Only the clusters that ENROLLER_FLEETS lists for a fleet can join it.
+		confinedByFleet := len(policyFleets) > 0 && fleets[policyFleets[0]] != nil
+		if !p.Confined() && !confinedByFleet {
+			r.anywhere = true
+		}
 	}
+	r.projects = sortedSet(r.projects)
+	r.parents = sortedSet(r.parents)
+	return r
+}
 
-	if anywhere {
-		ids, err := s.cloud.VisibleProjects(ctx)
-		if add(ids...); err != nil {
-			gaps = append(gaps, Gap{"projects", err})
+// projectsUnder returns the projects at any depth below folders and organizations.
+func (s *Scan) projectsUnder(ctx context.Context, parents []string) (projects []string, unreadable []Unreadable) {
+	queue := slices.Clone(parents)
+	seen := map[string]bool{}
+	for len(queue) > 0 {
+		parent := queue[0]
+		queue = queue[1:]
+		if seen[parent] {
+			continue
+		}
+		seen[parent] = true
+		ids, folders, err := s.cloud.Children(ctx, parent)
+		projects = append(projects, ids...)
+		queue = append(queue, folders...)
+		if err != nil {
+			unreadable = append(unreadable, Unreadable{Name: parent, Err: err})
 		}
 	}
-	slices.Sort(parents)
-	for seen := map[string]bool{}; len(parents) > 0; parents = parents[1:] {
-		if parent := parents[0]; !seen[parent] {
-			seen[parent] = true
-			ids, folders, err := s.cloud.Children(ctx, parent)
-			if add(ids...); err != nil {
-				gaps = append(gaps, Gap{parent, err})
-			}
-			parents = append(parents, folders...)
+	return projects, unreadable
+}
+
+// distinctIDs spells projects by id, so that one that is named both ways is scanned once. A number
+// that cannot be resolved stays, and the scan of that project reports it.
+func (s *Scan) distinctIDs(ctx context.Context, refs []string) []string {
+	var ids []string
+	for _, ref := range sortedSet(refs) {
+		id, err := s.cloud.ProjectID(ctx, ref)
+		if err != nil {
+			id = ref
 		}
+		ids = append(ids, id)
 	}
-	// A project that is named by number as well as by id is surveyed once.
-	for _, ref := range slices.Sorted(maps.Keys(found)) {
-		if id, err := s.cloud.ProjectID(ctx, ref); err == nil {
-			delete(found, ref)
-			add(id)
-		}
-	}
-	return slices.Sorted(maps.Keys(found)), gaps, nil
+	return sortedSet(ids)
+}
+
+func sortedSet(items []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
 }
 
 // fleetReach returns the projects that have clusters in a fleet, and the fleet's own.
-func (s *Survey) fleetReach(ctx context.Context, fleet string) ([]string, []Gap) {
+func (s *Scan) fleetReach(ctx context.Context, fleet string) ([]string, []Unreadable) {
 	roster, err := s.cloud.Roster(ctx, fleet, false)
 	if err != nil {
-		return nil, []Gap{{"projects/" + fleet, err}}
+		return nil, []Unreadable{unreadableProject(fleet, err)}
 	}
 	projects := []string{fleet}
 	for _, member := range roster.All() {
@@ -86,18 +122,17 @@ func (s *Survey) fleetReach(ctx context.Context, fleet string) ([]string, []Gap)
 			projects = append(projects, member.Link.Project)
 		}
 	}
-	slices.Sort(projects)
-	return slices.Compact(projects), nil
+	return sortedSet(projects), nil
 }
 
-// names reports whether a policy or ENROLLER_FLEETS expects clusters in this very project.
-func (s *Survey) names(project enroll.Project) bool {
+// expectsClustersIn reports whether a policy or ENROLLER_FLEETS names the project itself, not just a folder above it.
+func (s *Scan) expectsClustersIn(project enroll.Project) bool {
 	for _, p := range s.texts {
-		if named, _, _ := p.Reach(); slices.ContainsFunc(named, project.Is) {
+		if projects, _, _ := p.Reach(); slices.ContainsFunc(projects, project.Is) {
 			return true
 		}
 	}
-	for _, entries := range s.Fleets {
+	for _, entries := range s.assessor.Fleets {
 		if slices.Contains(entries, "projects/"+project.ID) || slices.Contains(entries, "projects/"+project.Number) {
 			return true
 		}
@@ -105,12 +140,21 @@ func (s *Survey) names(project enroll.Project) bool {
 	return false
 }
 
-// isFleet reports whether a project is named as a fleet, and whether a policy could use it as its own.
-func (s *Survey) isFleet(project enroll.Project) (named, possible bool) {
-	named = s.Fleets[project.ID] != nil || s.Fleets[project.Number] != nil
-	for _, p := range s.texts {
-		_, _, fleets := p.Reach()
-		named, possible = named || slices.ContainsFunc(fleets, project.Is), possible || len(fleets) == 0
+// isNamedAsFleet reports whether a policy or ENROLLER_FLEETS names the project as a fleet.
+func (s *Scan) isNamedAsFleet(project enroll.Project) bool {
+	if fleets := s.assessor.Fleets; fleets[project.ID] != nil || fleets[project.Number] != nil {
+		return true
 	}
-	return named, possible
+	return slices.ContainsFunc(s.texts, func(p *policy.Policy) bool {
+		_, _, fleets := p.Reach()
+		return slices.ContainsFunc(fleets, project.Is)
+	})
+}
+
+// anyProjectMayBeFleet reports whether a policy names no fleet, and so may apply to the members of any project's.
+func (s *Scan) anyProjectMayBeFleet() bool {
+	return slices.ContainsFunc(s.texts, func(p *policy.Policy) bool {
+		_, _, fleets := p.Reach()
+		return len(fleets) == 0
+	})
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
-// restageAfter is how long a rollout's survey waits when it could not tell what would change.
+// restageAfter is how long a rollout's scan waits when it could not tell what would change.
 const restageAfter = 3 * time.Minute
 
 // unsurveyed returns the sequence of the task's rollout if that still needs its queue, or else zero.
-func (s *slice) unsurveyed() int64 {
+func (s *taskRun) unsurveyed() int64 {
 	if e := s.catalog.Entry(s.task.Policy); s.task.Kind == store.PolicyChange && e != nil {
 		if r := e.Status.Rollout; r.Underway() && !r.Surveyed {
 			return r.Sequence
@@ -25,7 +25,7 @@ func (s *slice) unsurveyed() int64 {
 }
 
 // stage adds a cluster to the rollout's queue if the live revision would change it.
-func (s *slice) stage(ctx context.Context, f Finding) {
+func (s *taskRun) stage(ctx context.Context, f Finding) {
 	t := &s.task
 	if t.Stage.Rollout == 0 || t.Stage.Rollout != s.unsurveyed() || f.Input.Last.State == enroll.Removed && f.Err != nil {
 		return
@@ -34,13 +34,13 @@ func (s *slice) stage(ctx context.Context, f Finding) {
 	if !s.concerns(f) && !gate.Carries(f.Input.Candidate()) || f.Err == nil && f.Gone() {
 		return
 	}
-	after := s.survey.assess(ctx, s.catalog.Assuming(t.Policy), f.Input.Target, f.Input.Last, enroll.Hold{})
+	after := s.scan.assess(ctx, s.catalog.Assuming(t.Policy), f.Input.Target, f.Input.Last, enroll.Hold{})
 	if wait := after.Input.Selection.Wait; wait != nil && wait.Reason == enroll.RolloutPending {
 		// It waits for another new policy too, and will get both together.
-		after = s.survey.assess(ctx, s.catalog.Assuming(revision.AllPolicies), f.Input.Target, f.Input.Last, enroll.Hold{})
+		after = s.scan.assess(ctx, s.catalog.Assuming(revision.AllPolicies), f.Input.Target, f.Input.Last, enroll.Hold{})
 	}
 	if f.Err != nil || after.Err != nil {
-		t.Stage.Unsure = t.Stage.Unsure || Gap{Err: f.Err}.Passing() || Gap{Err: after.Err}.Passing()
+		t.Stage.Unsure = t.Stage.Unsure || isPassing(f.Err) || isPassing(after.Err)
 		s.entrants = append(s.entrants, store.Entrant{Cluster: f.Input.Target.String(), Excused: true})
 		return
 	}
@@ -55,8 +55,8 @@ func (s *slice) stage(ctx context.Context, f Finding) {
 	}
 }
 
-// packEntrants adds this slice's entrants to the task's.
-func (s *slice) packEntrants() error {
+// packEntrants adds this run's entrants to the task's.
+func (s *taskRun) packEntrants() error {
 	if len(s.entrants) == 0 {
 		return nil
 	}
@@ -65,9 +65,9 @@ func (s *slice) packEntrants() error {
 	return err
 }
 
-// handOver gives the rollout its queue, and reports whether it did. A survey that could read nothing
+// handOver gives the rollout its queue, and reports whether it did. A scan that could read nothing
 // that proves the revision must not let the rollout complete, so it starts again instead.
-func (s *slice) handOver(ctx context.Context) (bool, error) {
+func (s *taskRun) handOver(ctx context.Context) (bool, error) {
 	t := &s.task
 	if t.Stage.Rollout == 0 {
 		return true, nil
@@ -86,29 +86,29 @@ func (s *slice) handOver(ctx context.Context) (bool, error) {
 	if err := s.Rollouts.Queue(ctx, t.Policy, t.Stage.Rollout, entrants, defaults); err != nil {
 		return false, err
 	}
-	s.check = append(s.check, t.Policy)
+	s.policiesToCheck = append(s.policiesToCheck, t.Policy)
 	return true, nil
 }
 
 // noteDefaults remembers the changed fleet defaults that a cluster would follow.
-func (s *slice) noteDefaults(f Finding) {
+func (s *taskRun) noteDefaults(f Finding) {
 	if f.Err != nil || len(f.Result.Follows) == 0 || s.task.Stage.Rollout != 0 {
 		return
 	}
 	id := f.Result.FollowedBy
-	if s.follows[id] == nil {
-		s.follows[id] = map[string]string{}
+	if s.changedDefaults[id] == nil {
+		s.changedDefaults[id] = map[string]string{}
 	}
-	maps.Copy(s.follows[id], f.Result.Follows)
+	maps.Copy(s.changedDefaults[id], f.Result.Follows)
 }
 
 // follow starts a rollout for each policy whose clusters have a new fleet default to follow.
-func (s *slice) follow(ctx context.Context) error {
-	for _, id := range slices.Sorted(maps.Keys(s.follows)) {
-		if begun, err := s.Rollouts.Follow(ctx, id, s.follows[id]); err != nil {
+func (s *taskRun) follow(ctx context.Context) error {
+	for _, id := range slices.Sorted(maps.Keys(s.changedDefaults)) {
+		if begun, err := s.Rollouts.Follow(ctx, id, s.changedDefaults[id]); err != nil {
 			return err
 		} else if begun {
-			s.check = append(s.check, id)
+			s.policiesToCheck = append(s.policiesToCheck, id)
 		}
 	}
 	return nil

@@ -2,7 +2,7 @@ package sweep
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/fleet-enroller/enroller/enroll"
@@ -12,74 +12,136 @@ import (
 	"github.com/fleet-enroller/enroller/policy"
 )
 
-// count adds a cluster to the tally of each policy that matches it.
-func (s *slice) count(ctx context.Context, f Finding) {
-	t := &s.task
-	if t.Kind != store.Sweep && t.Kind != store.PolicyChange {
+// maxUnreadableListed bounds the size of a task's document.
+const maxUnreadableListed = 200
+
+// noteUnreadable adds to the tally what could not be read, and will not be tried again.
+func (s *taskRun) noteUnreadable(unreadable []Unreadable) {
+	tally := &s.task.Tally
+	for _, u := range unreadable {
+		if isPassing(u.Err) {
+			s.task.Stage.Unsure = true
+		}
+		tally.UnreadableCount++
+		if len(tally.Unreadable) < maxUnreadableListed {
+			tally.Unreadable = append(tally.Unreadable, store.Unreadable{Name: u.Name, Error: fmt.Sprintf("%.500s", u.Err)})
+		}
+	}
+}
+
+// countsPolicies reports whether the task looks at every cluster of a policy, and so can count them.
+func (s *taskRun) countsPolicies() bool {
+	return s.task.Kind == store.Sweep || s.task.Kind == store.PolicyChange
+}
+
+func (s *taskRun) coversPolicy(id string) bool { return s.task.Policy == "" || s.task.Policy == id }
+
+// countCluster adds a cluster that exists to the tally, and to the counts of each policy that matches it.
+func (s *taskRun) countCluster(ctx context.Context, f Finding) {
+	if f.Err != nil || f.Gone() {
+		return
+	}
+	s.task.Tally.Clusters++
+	if !s.countsPolicies() {
 		return
 	}
 	// The counts are of the live revisions, also on clusters that a rollout has yet to reach.
 	live := s.catalog.Assuming(revision.AllPolicies)
 	if s.catalog.RollingOut() {
-		if f = s.survey.Again(ctx, f, live); f.Err != nil {
-			return
-		}
+		f = s.scan.Reassess(ctx, f, live)
+	}
+	if f.Err != nil {
+		return
 	}
 	selection := f.Input.Selection
 	for _, p := range slices.Concat(selection.Enforced, selection.DryRun) {
-		if t.Policy != "" && p.ID != t.Policy {
-			continue
+		switch {
+		case !s.coversPolicy(p.ID):
+		case p.Mode != policy.DryRun:
+			s.addEffect(p.ID, enforcedEffect(f.Result))
+		case len(selection.DryRun) == 1:
+			s.addEffect(p.ID, dryRunEffect(f.Result, f))
+		default:
+			alone := s.scan.Reassess(ctx, f, withOneDryRun{Policies: live, id: p.ID})
+			s.addEffect(p.ID, dryRunEffect(f.Result, alone))
 		}
-		changes, blocks := len(f.Result.Steps) > 0, f.Result.Record.State == enroll.Blocked
-		if p.Mode == policy.DryRun {
-			alone := f
-			if len(selection.DryRun) > 1 {
-				alone = s.survey.Again(ctx, f, onlyTrial{live, p.ID})
-			}
-			changes = alone.Err == nil && alone.Trial != nil && len(alone.Trial.Steps) > 0 && feature.Digest(alone.Trial.Steps) != feature.Digest(f.Result.Steps)
-			blocks = alone.Err == nil && alone.Trial != nil && alone.Trial.Record.State == enroll.Blocked
-		}
-		if t.Tally.Policies == nil {
-			t.Tally.Policies = map[string]store.PolicyTally{}
-		}
-		tally := t.Tally.Policies[p.ID]
-		if tally.Matched++; changes {
-			tally.WouldChange++
-		}
-		if blocks {
-			tally.WouldBlock++
-		}
-		t.Tally.Policies[p.ID] = tally
 	}
 }
 
-// onlyTrial leaves out all dry-run policies but one.
-type onlyTrial struct {
+// effect is what a policy would do to one cluster.
+type effect struct{ changes, blocks bool }
+
+func enforcedEffect(plan enroll.Result) effect {
+	return effect{changes: len(plan.Steps) > 0, blocks: plan.Record.State == enroll.Blocked}
+}
+
+// dryRunEffect compares the plan under the enforced policies with a finding that adds one dry-run
+// policy. Steps that would be taken anyway are not that policy's change.
+func dryRunEffect(enforced enroll.Result, withDryRun Finding) effect {
+	trial := withDryRun.Trial
+	if withDryRun.Err != nil || trial == nil {
+		return effect{}
+	}
+	return effect{
+		changes: len(trial.Steps) > 0 && feature.Digest(trial.Steps) != feature.Digest(enforced.Steps),
+		blocks:  trial.Record.State == enroll.Blocked,
+	}
+}
+
+func (s *taskRun) addEffect(id string, e effect) {
+	counts := s.task.Tally.Policies[id]
+	counts.Matched++
+	if e.changes {
+		counts.WouldChange++
+	}
+	if e.blocks {
+		counts.WouldBlock++
+	}
+	if s.task.Tally.Policies == nil {
+		s.task.Tally.Policies = map[string]store.PolicyTally{}
+	}
+	s.task.Tally.Policies[id] = counts
+}
+
+// withOneDryRun leaves out all dry-run policies but one.
+type withOneDryRun struct {
 	enroll.Policies
 	id string
 }
 
-func (o onlyTrial) Select(c enroll.Candidate) enroll.Selection {
-	selection := o.Policies.Select(c)
-	selection.DryRun = slices.DeleteFunc(selection.DryRun, func(p *policy.Policy) bool { return p.ID != o.id })
+func (w withOneDryRun) Select(c enroll.Candidate) enroll.Selection {
+	selection := w.Policies.Select(c)
+	selection.DryRun = slices.DeleteFunc(selection.DryRun, func(p *policy.Policy) bool { return p.ID != w.id })
 	return selection
 }
 
-// saveCounts puts a policy's tally in its status, unless a newer revision has gone live meanwhile.
-func (s *slice) saveCounts(ctx context.Context, e revision.Entry, tally store.PolicyTally) (err error) {
-	for range mostTries {
-		var doc store.Doc[store.PolicyStatus]
-		if doc, err = s.Store.PolicyStatus(ctx, e.ID); err != nil {
+// savePolicyCounts puts what the scan counted in the status of each policy that it covered.
+func (s *taskRun) savePolicyCounts(ctx context.Context) error {
+	for _, e := range s.catalog.Entries() {
+		if !s.countsPolicies() || !s.coversPolicy(e.ID) {
+			continue
+		}
+		err := store.RetryOnConflict(func() error { return s.saveCounts(ctx, e, s.task.Tally.Policies[e.ID]) })
+		if err != nil {
 			return err
 		}
-		status := doc.Value
-		if !doc.Exists() || status.LiveRevision != e.Status.LiveRevision || tally == (store.PolicyTally{Matched: status.MatchedClusters, WouldChange: status.WouldChange, WouldBlock: status.WouldBlock}) {
-			return nil
-		}
-		status.MatchedClusters, status.WouldChange, status.WouldBlock = tally.Matched, tally.WouldChange, tally.WouldBlock
-		if _, err = s.Store.SavePolicyStatus(ctx, doc, store.StatusChange{Status: status}); !errors.Is(err, enroll.ErrChanged) {
-			break
-		}
 	}
+	return nil
+}
+
+// saveCounts writes nothing if the counts are unchanged, or if another revision has gone live meanwhile.
+func (s *taskRun) saveCounts(ctx context.Context, e revision.Entry, counts store.PolicyTally) error {
+	doc, err := s.Store.PolicyStatus(ctx, e.ID)
+	if err != nil {
+		return err
+	}
+	status := doc.Value
+	if !doc.Exists() || status.LiveRevision != e.Status.LiveRevision || status.Counts() == counts {
+		return nil
+	}
+	status.MatchedClusters = counts.Matched
+	status.WouldChange = counts.WouldChange
+	status.WouldBlock = counts.WouldBlock
+	_, err = s.Store.SavePolicyStatus(ctx, doc, store.StatusChange{Status: status})
 	return err
 }

@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"cloud.google.com/go/firestore"
+	"cloud.google.com/go/firestore/apiv1/firestorepb"
+
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+// PolicyStatus is the verdict on a policy, and which revision of it is live.
+type PolicyStatus struct {
+	Valid    bool           `json:"valid"`
+	Errors   []policy.Issue `json:"errors"`
+	Warnings []policy.Issue `json:"warnings"`
+	Deleted  bool           `json:"deleted,omitempty"`
+	// EditedAt is when the checked document was saved.
+	EditedAt time.Time `json:"editedAt,omitzero"`
+	// CheckedWith digests the settings that it was checked under.
+	CheckedWith string `json:"checkedWith,omitempty"`
+	// GoesLiveAt is set while a valid edit waits for further edits.
+	GoesLiveAt time.Time `json:"goesLiveAt,omitzero"`
+
+	LiveRevision int64       `json:"liveRevision,omitempty"`
+	LiveDigest   string      `json:"liveDigest,omitempty"`
+	LiveAt       time.Time   `json:"liveAt,omitzero"`
+	Mode         policy.Mode `json:"mode,omitempty"`
+	// Guard is set, to the policy as JSON, while an enforce policy is invalid and has no enforced
+	// revision to fall back on. The clusters that it matches wait, instead of enrolling without it.
+	Guard string `json:"guard,omitempty"`
+	// Announced digests the live revision, guard and rollout for which a scan of the policy's
+	// clusters was last started.
+	Announced string `json:"announced,omitempty"`
+
+	Rollout Rollout `json:"rollout,omitzero"`
+
+	// These three are counted by scans.
+	MatchedClusters int `json:"matchedClusters"`
+	WouldChange     int `json:"wouldChange"`
+	WouldBlock      int `json:"wouldBlock"`
+
+	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
+	UpdatedAt     time.Time `json:"updatedAt"`
+}
+
+// Counts returns what the latest scan counted for the policy.
+func (s PolicyStatus) Counts() PolicyTally {
+	return PolicyTally{Matched: s.MatchedClusters, WouldChange: s.WouldChange, WouldBlock: s.WouldBlock}
+}
+
+// PolicyStatus reads one policy's status.
+func (s *Store) PolicyStatus(ctx context.Context, id string) (Doc[PolicyStatus], error) {
+	return readDoc[PolicyStatus](ctx, s.db.Collection(statusCollection), id)
+}
+
+// PolicyStatuses reads every policy's status, in order of id.
+func (s *Store) PolicyStatuses(ctx context.Context) ([]Doc[PolicyStatus], error) {
+	return queryDocs[PolicyStatus](ctx, s.db.Collection(statusCollection).Query)
+}
+
+// DuePolicies returns the ids of the policies that have something due.
+func (s *Store) DuePolicies(ctx context.Context, now time.Time) ([]string, error) {
+	return queryIDs(ctx, dueQuery(s.db.Collection(statusCollection), now, policy.MaxPolicies))
+}
+
+// catalogID names the document in the system collection whose version is CatalogVersion.
+const catalogID = "catalog"
+
+// StatusChange is one update of a policy's status.
+type StatusChange struct {
+	Status PolicyStatus
+	// Revision, if set, is added to the policy's revisions in the same write.
+	Revision *Revision
+	// Queue replaces the rollout's queue, if set.
+	Queue *Queue
+	// Selects says that the update changes which policies clusters get. It moves CatalogVersion on.
+	Selects bool
+}
+
+// SavePolicyStatus replaces a status that is still at old's version.
+func (s *Store) SavePolicyStatus(ctx context.Context, old Doc[PolicyStatus], change StatusChange) (saved Doc[PolicyStatus], err error) {
+	ref := s.db.Collection(statusCollection).Doc(old.ID)
+	b := newBatch(s.db)
+	saved = swapDoc(b, ref, old, change.Status)
+	if change.Revision != nil {
+		b.writes.Create(ref.Collection(revisionsCollection).Doc(revisionID(change.Revision.Number)), encode(change.Revision))
+	}
+	if change.Queue != nil {
+		b.writes.Set(s.queueRef(old.ID), encode(queueDoc{Queue: *change.Queue}))
+	}
+	if change.Selects {
+		b.writes.Set(s.db.Collection(systemCollection).Doc(catalogID), map[string]any{"generation": firestore.Increment(1)}, firestore.MergeAll)
+	}
+	saved.Version, err = b.commit(ctx)
+	return saved, err
+}
+
+// CatalogVersion changes whenever the policies that clusters get do.
+func (s *Store) CatalogVersion(ctx context.Context) (time.Time, error) {
+	_, version, err := readFields(ctx, s.db.Collection(systemCollection), catalogID)
+	return version, err
+}
+
+// CountLivePolicies counts the policies that have a live revision.
+func (s *Store) CountLivePolicies(ctx context.Context) (int, error) {
+	live := s.db.Collection(statusCollection).Where("liveDigest", ">", "")
+	result, err := live.NewAggregationQuery().WithCount("live").Get(ctx)
+	if err != nil {
+		return 0, fmt.Errorf("counting policies: %w", err)
+	}
+	count, _ := result["live"].(*firestorepb.Value)
+	return int(count.GetIntegerValue()), nil
+}

@@ -1,0 +1,76 @@
+package sweep
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/store"
+)
+
+func TestInvocationIsFull(t *testing.T) {
+	for _, tc := range []struct {
+		projects, clusters int
+		elapsed            time.Duration
+		want               bool
+	}{
+		{projects: 39, clusters: 1999, elapsed: 45 * time.Second},
+		{projects: 40, want: true},
+		{projects: 1, clusters: 2000, want: true},
+		{projects: 1, elapsed: 46 * time.Second, want: true},
+		{projects: 0, elapsed: time.Hour},
+	} {
+		if got := invocationIsFull(tc.projects, tc.clusters, tc.elapsed); got != tc.want {
+			t.Errorf("%+v: got %t", tc, got)
+		}
+	}
+}
+
+func TestWorthAnotherRound(t *testing.T) {
+	for name, tc := range map[string]struct {
+		round      int
+		unreadable []Unreadable
+		want       bool
+	}{
+		"all was read":          {},
+		"a lasting fault":       {unreadable: []Unreadable{{Err: errDenied}}},
+		"a passing fault too":   {unreadable: []Unreadable{{Err: errDenied}, {Err: errBusy}}, want: true},
+		"the second round":      {round: 1, unreadable: []Unreadable{{Err: errBusy}}, want: true},
+		"the third is the last": {round: 2, unreadable: []Unreadable{{Err: errBusy}}},
+	} {
+		if got := worthAnotherRound(tc.round, tc.unreadable); got != tc.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+func TestNextRoundWaitsForRetryAfter(t *testing.T) {
+	for retryAfter, wait := range map[time.Duration]time.Duration{0: 2 * time.Minute, time.Hour: time.Hour} {
+		unreadable := []Unreadable{{Err: &enroll.Fault{Kind: enroll.Throttled, RetryAfter: retryAfter}}, {Err: errBusy}}
+		notBefore := retryNotBefore(time.Time{}, unreadable, noon)
+		got := nextRound(store.Task{Round: 1, NextRound: []string{"acme-prod"}, NotBefore: notBefore}, noon)
+		want := store.Task{Round: 2, Remaining: []string{"acme-prod"}, NotBefore: noon.Add(retryAfter), NextAttemptAt: noon.Add(wait)}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("Retry-After %s (-want +got):\n%s", retryAfter, diff)
+		}
+	}
+}
+
+func TestFinished(t *testing.T) {
+	now := noon.Add(5 * time.Minute)
+	last := &store.Tally{Projects: 3, FinishedAt: now}
+	for _, want := range []store.Task{
+		{Kind: store.Sweep, Last: last, NextAttemptAt: noon.Add(time.Hour)},
+		{Kind: store.FleetChange, DefaultsDigest: "d", Last: last, ExpireAt: now.AddDate(0, 0, 7)},
+	} {
+		task := store.Task{
+			Kind: want.Kind, DefaultsDigest: want.DefaultsDigest, StartedAt: noon.Add(20 * time.Second), Round: 1, NextAttemptAt: now,
+			Tally: store.Tally{Projects: 3, Policies: map[string]store.PolicyTally{"prod": {Matched: 1}}},
+		}
+		if diff := cmp.Diff(want, finished(task, now)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", want.Kind, diff)
+		}
+	}
+}
