@@ -1,29 +1,185 @@
 package enroll
 
 import (
+	"context"
+	"log/slog"
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
 )
 
-func TestEveryReasonIsDocumentedOnce(t *testing.T) {
-	source, err := os.ReadFile("reason.go")
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	docs, err := os.ReadFile("../docs/records.md")
-	if err != nil {
-		t.Fatal(err)
+	return string(text)
+}
+
+// constantsIn returns the values of a file's constants of one type, sorted.
+func constantsIn[T ~string](t *testing.T, path, typeName string) []T {
+	t.Helper()
+	var values []T
+	for _, match := range regexp.MustCompile(typeName+` += "(\w+)"`).FindAllStringSubmatch(readFile(t, path), -1) {
+		values = append(values, T(match[1]))
 	}
-	_, table, _ := strings.Cut(string(docs), "## Reasons")
-	reasons := regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(string(source), -1)
-	for _, reason := range reasons {
-		if n := strings.Count(table, "\n| `"+reason[1]+"` |"); n != 1 {
-			t.Errorf("docs/records.md has %d rows for %s, want 1", n, reason[1])
+	slices.Sort(values)
+	return values
+}
+
+// documentedStates returns the State column of the table of reasons in docs/records.md.
+func documentedStates(t *testing.T) map[Reason]State {
+	t.Helper()
+	_, table, _ := strings.Cut(readFile(t, "../docs/records.md"), "## Reasons")
+	states := map[Reason]State{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z]\\w+)` \\| ([^|]+) \\|").FindAllStringSubmatch(table, -1) {
+		reason, state := Reason(row[1]), State(row[2])
+		if _, repeated := states[reason]; repeated {
+			t.Errorf("docs/records.md has more than one row for %s", reason)
 		}
+		if state == "a feature" {
+			state = ""
+		}
+		states[reason] = state
 	}
-	if rows := strings.Count(table, "\n| `") - 1; rows != len(reasons) {
-		t.Errorf("docs/records.md has %d rows for %d reasons", rows, len(reasons))
+	return states
+}
+
+func TestEveryReasonHasARow(t *testing.T) {
+	checkEqual(t, "the keys of reasons", slices.Sorted(maps.Keys(reasons)), constantsIn[Reason](t, "reason.go", "Reason"))
+}
+
+func TestEveryReasonIsDocumentedOnceWithItsState(t *testing.T) {
+	states := map[Reason]State{}
+	for reason, row := range reasons {
+		states[reason] = row.state
+	}
+	checkEqual(t, "the states in docs/records.md", documentedStates(t), states)
+}
+
+// cause brings a reason about, and returns the record that shows it.
+type cause func(*testing.T) Record
+
+func planning(edits ...edit) cause {
+	return func(t *testing.T) Record { return purePlan(t, story(edits).input()).Record }
+}
+
+func failingWrite(step Step, fault Fault) cause {
+	return func(*testing.T) Record {
+		in := story{policies(wantsMesh)}.input()
+		return situation{failure: in.explainFailedWrite(&fault, step, 0)}.judge(Record{})
+	}
+}
+
+func failingRead(fault Fault) cause {
+	return func(*testing.T) Record {
+		in := story{}.input()
+		return situation{failure: in.explainFailedRead(&fault, noon)}.judge(Record{})
+	}
+}
+
+func panicking(t *testing.T) Record {
+	r := run{Reconciler: &Reconciler{}, log: slog.New(slog.DiscardHandler)}
+	if err := r.containPanic(t.Context(), func(context.Context) error { panic("a bug") }); err != nil {
+		t.Fatal(err)
+	}
+	return situation{failure: r.failure}.judge(Record{})
+}
+
+func readOnlyWithWorkToDo(t *testing.T) Record {
+	in := story{unregistered}.input()
+	assessor := Assessor{ReadOnly: true}
+	return assessor.Record(&Assessment{Input: in, Result: purePlan(t, in)}, false)
+}
+
+// Each row is the Cause column of docs/records.md.
+func TestEachReasonComesAbout(t *testing.T) {
+	sealedSignIn := feature.Spec{"authMethods": []any{map[string]any{"name": "sso", "oidcConfig": map[string]any{"encryptedClientSecret": "c2VhbGVk"}}}}
+	causes := map[Reason]cause{
+		ClusterNotReady:     planning(clusterIs("PROVISIONING")),
+		OperationPending:    planning(policies(wantsMesh), sentAndDone),
+		VersionBelowMinimum: planning(policies(`cluster: {minMasterVersion: "1.32"}`)),
+		PolicyInvalid:       planning(policiesSayWait(PolicyInvalid)),
+		RolloutPending:      planning(noPolicy, policiesSayWait(RolloutPending)),
+		FeatureOrder:        planning(policies(wantsMesh, wantsConfigSync, meshFirst), liveMesh(automaticMesh, "USER"), meshReports(feature.Error)),
+
+		APIError:      failingRead(Fault{Kind: Throttled, Message: "Too many requests."}),
+		InternalError: panicking,
+
+		ClusterFailed:            planning(clusterIs("ERROR")),
+		FleetNotAllowed:          planning(policies("fleet: {project: central}"), fleetIs("central"), allowedFleets(Fleets{"central": {"projects/lab"}})),
+		FleetNotChosen:           planning(unregistered, allowedFleets(Fleets{"central": {"projects/acme"}})),
+		OtherFleet:               planning(cluster(func(c *Cluster) { c.FleetProject = "elsewhere" })),
+		StaleMembership:          planning(clusterRecreated),
+		DuplicateMembership:      planning(alsoRegisteredAs("web-again")),
+		MembershipIDTaken:        planning(unregistered, namesTaken(2)),
+		IssuerMismatch:           planning(membership(func(m *Membership) { m.Issuer = "https://issuer.example" })),
+		PermissionDenied:         failingRead(Fault{Kind: Denied, Message: "Denied.", Permission: "container.clusters.get"}),
+		ServiceDisabled:          failingRead(Fault{Kind: ServiceOff, Message: "Disabled.", Service: "gkehub.googleapis.com"}),
+		FeatureNotEnabled:        planning(policies(wantsMesh), fleetLacksMesh),
+		NoFleetDefault:           planning(policies("features: {servicemesh: {}}")),
+		WorkloadIdentityRequired: planning(policies(wantsMesh), unregistered, cluster(func(c *Cluster) { c.WorkloadPool = "" })),
+		FleetQuotaExceeded:       failingWrite(Step{Action: Register}, Fault{Kind: OverQuota}),
+		SpecRejected:             failingWrite(applyMesh, Fault{Kind: Rejected}),
+		SpecNotWritable: planning(
+			policies("features: {identityservice: {identityServiceOptions: {sessionDuration: 1h}}}"),
+			liveSpec(feature.IdentityService, sealedSignIn, "FLEET"),
+		),
+		SecretUnavailable:   failingWrite(applyMesh, Fault{Kind: NoSecret}),
+		FeatureConflict:     planning(policies(wantsMesh), liveMesh(manualMesh, "USER")),
+		PolicyConflict:      planning(policies(wantsMesh, "features: {servicemesh: {management: manual}}")),
+		PlaceholderUnfilled: planning(policies(`fleet: {membershipId: "{labels.team}"}`)),
+		SourceNotAllowed: planning(
+			policies("features: {configmanagement: {configSync: {git: {syncRepo: 'https://git.example/{name}/config', secretType: none}}}}"),
+			allowedSources("git.example/acme"),
+		),
+		ScopeNotFound:            failingWrite(Step{Action: Bind}, Fault{Kind: Missing, Message: "Scope shop was not found."}),
+		NodeRecreationNotAllowed: planning(policies("cluster: {containerdConfig: {privateRegistryAccessConfig: {enabled: true}}}")),
+		NotEffective: planning(
+			policies(wantsMesh),
+			sentAndDone, later(2*time.Minute),
+			sentAndDone, later(2*time.Minute),
+			sentAndDone, later(2*time.Minute),
+		),
+
+		NoMatchingPolicy: planning(noPolicy),
+		OnHold:           planning(heldFor(time.Hour)),
+		ReadOnly:         readOnlyWithWorkToDo,
+
+		DefaultChanged:     planning(policies("features: {servicemesh: {}}"), meshDefault(automaticMesh), liveMesh(manualMesh, "FLEET")),
+		DiffersFromDefault: planning(policies("features: {servicemesh: {}}"), meshDefault(automaticMesh), liveMesh(manualMesh, "USER")),
+	}
+	states := documentedStates(t)
+	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
+		t.Run(string(reason), func(t *testing.T) {
+			bringAbout, hasRow := causes[reason]
+			if !hasRow {
+				t.Fatalf("no row brings %s about: add one to this test", reason)
+			}
+			record := bringAbout(t)
+			if onlyOfAFeature := states[reason] == ""; onlyOfAFeature {
+				checkEqual(t, "the mesh's reason", record.Features[feature.ServiceMesh].Reason, reason)
+				checkEqual(t, "state", record.State, Enrolled)
+				return
+			}
+			checkEqual(t, "reason", record.Reason, reason)
+			checkEqual(t, "state", record.State, states[reason])
+			if record.Message == "" {
+				t.Error("the record has no message")
+			}
+			if record.State == Blocked && record.Fix == "" {
+				t.Error("a person must act, but the record has no fix")
+			}
+			if text := record.Message + " " + record.Fix; strings.Contains(text, "%!") {
+				t.Errorf("a format does not fit its arguments: %s", text)
+			}
+		})
 	}
 }
