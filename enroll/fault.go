@@ -54,3 +54,8 @@ func asFault(err error) *Fault {
 func isFault(err error, kinds ...FaultKind) bool {
 	return err != nil && slices.Contains(kinds, asFault(err).Kind)
 }
+
+// Passing reports whether the fault is likely to go away by itself, so that the same call is worth making again.
+func (f *Fault) Passing() bool {
+	return f.Kind == Transient || f.Kind == Throttled || f.Kind == Busy
+}

@@ -39,6 +39,20 @@ func (r Result) Retryable() bool {
 	return slices.ContainsFunc(r.problems, func(p *problem) bool { return !p.RetryAt.IsZero() || p.Reason == NotEffective })
 }
 
+// HeldUp reports whether anything keeps the cluster from being enrolled, other than the steps themselves.
+//
+// Deprecated: plumbing for this module's command line. It keeps working.
+func (r Result) HeldUp() bool {
+	switch r.Record.State {
+	case Blocked, Retrying:
+		return true
+	case Waiting:
+		return r.Record.Reason != OperationPending || len(r.Steps) == 0
+	default:
+		return r.Record.Reason == OnHold
+	}
+}
+
 // Wrote says, for each field of a live spec that holds a value which we sent, why we sent it.
 //
 // Deprecated: plumbing for this module's command line. It keeps working.

@@ -75,7 +75,7 @@ func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (
 		}
 		if err == nil && (b.awaited[id] != nil || found.NeedsWork(f) || f.Result.Retryable()) {
 			b.pending[id] = last.UpdatedAt
-		} else if !atRest(last) {
+		} else if !last.AtRest() {
 			b.pending[id] = time.Time{}
 		}
 		if last.Cluster == "" {
@@ -84,14 +84,6 @@ func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (
 		b.records[id] = last
 	}
 	return b, err
-}
-
-// atRest reports whether waiting longer would show nothing more.
-func atRest(r enroll.Record) bool {
-	if r.State == enroll.Waiting {
-		return r.Reason == enroll.VersionBelowMinimum || r.Reason == enroll.PolicyInvalid
-	}
-	return r.State != "" && r.State != enroll.Retrying && r.Lease == nil
 }
 
 func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) error {
@@ -159,7 +151,7 @@ func (b *backfill) refresh(ctx context.Context) error {
 		if r.Cluster == "" {
 			return
 		}
-		if b.records[ids[i]] = r; atRest(r) && !b.unreached(ids[i]) && r.UpdatedAt.After(b.pending[ids[i]]) {
+		if b.records[ids[i]] = r; r.AtRest() && !b.unreached(ids[i]) && r.UpdatedAt.After(b.pending[ids[i]]) {
 			delete(b.pending, ids[i])
 		}
 	})
@@ -168,7 +160,7 @@ func (b *backfill) refresh(ctx context.Context) error {
 // replan stops waiting for clusters that have nothing left to do. If the function finished one while
 // it was first being planned, its record will not be written again.
 func (b *backfill) replan(cmd *cobra.Command) error {
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(b.pending)), func(id string) bool { return atRest(b.records[id]) }) {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(b.pending)), func(id string) bool { return b.records[id].AtRest() }) {
 		return nil
 	}
 	now, err := newBackfill(cmd, b.Services, b.sel, true)

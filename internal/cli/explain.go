@@ -14,6 +14,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/memberspec"
 	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 	"github.com/fleet-enroller/enroller/policy"
@@ -154,7 +155,7 @@ func origins(cmd *cobra.Command, s *app.Services, f sweep.Finding) ([]fieldOrigi
 			}
 		}
 		status := result.Record.Features[def.Name]
-		inherited := strings.HasPrefix(live.Origin, "FLEET") || status.Outcome == enroll.CoveredByDefault || status.Outcome == enroll.SyncedToDefault
+		inherited := memberspec.FromFleet(live.Origin) || status.Outcome == enroll.CoveredByDefault || status.Outcome == enroll.SyncedToDefault
 		block := feature.Path("features").Child(string(def.Name))
 		found := specOrigins(def, block, in.Desired, in.Desired.Features[def.Name], enabled[def.Name].Default, live.Spec, inherited)
 		for i := range found {

@@ -149,7 +149,7 @@ func summarize(found scanned) *fleetPlan {
 			Cluster: f.Input.Target.String(), Policies: append([]string{}, r.Policies...), Steps: append([]enroll.Step{}, result.Steps...),
 			DryRun: f.Trial != nil && len(f.Result.Steps) == 0 && len(result.Steps) > 0,
 		}
-		if heldUp := inTrouble(r.State) && (r.Reason != enroll.OperationPending || len(c.Steps) == 0) || r.Reason == enroll.OnHold; heldUp {
+		if result.HeldUp() {
 			c.State, c.Reason, c.Message, c.Fix = r.State, r.Reason, r.Message, r.Fix
 			plan.Totals.HeldUp++
 		}

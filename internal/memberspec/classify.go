@@ -111,13 +111,16 @@ func (c Classified) asTheirs() Classified {
 	return c
 }
 
+// FromFleet reports whether Hub gives a fleet default, today's or an earlier one, as a spec's origin.
+func FromFleet(origin string) bool { return origin == "FLEET" || origin == "FLEET_OUT_OF_SYNC" }
+
 // looksInherited takes Hub's word for the origin. Where that is blank, it compares the live spec
 // with each fleet default that the member may have been given.
 func (c Classified) looksInherited() bool {
-	switch c.Origin {
-	case "FLEET", "FLEET_OUT_OF_SYNC":
+	if FromFleet(c.Origin) {
 		return true
-	case "USER":
+	}
+	if c.Origin == "USER" {
 		return false
 	}
 	if c.liveIsDefault() {
