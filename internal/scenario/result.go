@@ -30,8 +30,21 @@ type Result struct {
 	// Calls are the function's REST calls.
 	Calls       []googleapis.Call `json:"calls"`
 	DeadLetters []push.DeadLetter `json:"deadLetters"`
+	// Harmed is how many members have ever turned to an error state after a write of the function.
+	Harmed int   `json:"harmed"`
+	Usage  Usage `json:"usage"`
 	// Logs are the function's log entries, if they were asked for.
 	Logs []json.RawMessage `json:"logs,omitzero"`
+}
+
+// Usage is what the function has used since the start. Steps and given cost nothing.
+type Usage struct {
+	// FirestoreReads counts as Firestore bills: a query that finds nothing is one read.
+	FirestoreReads int `json:"firestoreReads"`
+	// FirestoreWrites counts the documents written or deleted.
+	FirestoreWrites int `json:"firestoreWrites"`
+	// LongestInvocation is in seconds of the sandbox's clock.
+	LongestInvocation float64 `json:"longestInvocation"`
 }
 
 // Result returns the world as it is now.
@@ -48,6 +61,8 @@ func (w *World) Result() *Result {
 		Bindings:     orEmpty(snapshot.Bindings),
 		Calls:        orEmpty(w.Sandbox.Google.Calls()),
 		DeadLetters:  orEmpty(w.Sandbox.Subscription.DeadLetters()),
+		Harmed:       w.Sandbox.Google.Harmed(),
+		Usage:        w.usage(),
 	}
 	for id := range r.Records {
 		entries := w.list("clusters/" + id + "/history")
@@ -60,6 +75,15 @@ func (w *World) Result() *Result {
 		r.Logs = orEmpty(w.logs.entries())
 	}
 	return r
+}
+
+func (w *World) usage() Usage {
+	now, start := w.Sandbox.Firestore.Usage(), w.usageAtStart
+	return Usage{
+		FirestoreReads:    now.Reads - start.Reads,
+		FirestoreWrites:   now.Writes - start.Writes + now.Deletes - start.Deletes,
+		LongestInvocation: w.function.longestInvocation().Seconds(),
+	}
 }
 
 func (w *World) list(collection string) map[string]map[string]any {

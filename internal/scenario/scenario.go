@@ -79,6 +79,7 @@ type Step struct {
 	Project    *googleapis.Project `json:"project,omitempty"`
 	Document   *Document           `json:"document,omitempty"`
 	Secret     *Secret             `json:"secret,omitempty"`
+	Env        map[string]string   `json:"env,omitzero"` // settings to deploy again with
 	Edit       *Edit               `json:"edit,omitempty"`
 	Rival      *Rival              `json:"rival,omitempty"`
 	Chaos      *Chaos              `json:"chaos,omitempty"`
@@ -169,7 +170,7 @@ func (s Step) actions() []string {
 		{"member", s.Member != nil}, {"call", s.Call != nil}, {"publish", s.Publish != nil},
 		{"event", s.Event != nil}, {"fault", s.Fault != nil}, {"project", s.Project != nil},
 		{"document", s.Document != nil}, {"secret", s.Secret != nil}, {"events", s.Events != ""},
-		{"staleReads", s.StaleReads != nil},
+		{"staleReads", s.StaleReads != nil}, {"env", s.Env != nil},
 		{"edit", s.Edit != nil}, {"rival", s.Rival != nil}, {"chaos", s.Chaos != nil}, {"wait", s.Wait != nil},
 	} {
 		if a.set {

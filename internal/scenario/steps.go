@@ -38,6 +38,8 @@ func (w *World) act(step Step) (operation string, err error) {
 		err = box.Google.JoinMember(m.Project, m.Location, m.Name, m.Labels)
 	case step.Call != nil:
 		return w.call(strings.ToUpper(step.Call.Method), step.Call.URL, step.Call.Body)
+	case step.Env != nil:
+		err = w.redeploy(step.Env)
 	case step.Edit != nil:
 		return w.edit(*step.Edit)
 	case step.Rival != nil:

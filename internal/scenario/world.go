@@ -6,12 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
-	"sync/atomic"
 	"time"
-
-	"google.golang.org/grpc"
 
 	"github.com/fleet-enroller/enroller/internal/app"
 	"github.com/fleet-enroller/enroller/internal/sandbox"
@@ -20,13 +16,6 @@ import (
 	"github.com/fleet-enroller/enroller/internal/sandbox/googleapis"
 	"github.com/fleet-enroller/enroller/internal/sandbox/loopgrpc"
 	"github.com/fleet-enroller/enroller/internal/sandbox/push"
-)
-
-const (
-	// defaultProject holds the function unless a scenario's env names another.
-	defaultProject = "enroller-ops"
-	// endpoint resolves nowhere. Only the sandbox's transport can answer for it.
-	endpoint = "http://sandbox.invalid"
 )
 
 // Options are what a scenario file can't say. The zero value is what
@@ -70,12 +59,12 @@ type World struct {
 	// Config is the function's configuration.
 	Config app.Config
 
-	instances []*app.App
-	conns     []*grpc.ClientConn
-	turn      atomic.Uint64
-	step      int
-	logs      *logCopy
-	chaos     *chaos
+	function *deployment
+	// usageAtStart is what making the given policies live cost.
+	usageAtStart firestored.Usage
+	step         int
+	logs         *logCopy
+	chaos        *chaos
 }
 
 // Run plays a scenario to its end. If it ran but an expectation failed, the
@@ -92,15 +81,9 @@ func Run(s *Scenario, opts Options) (*Result, error) {
 // New builds the scenario's world at its start: given is complete, and no step
 // has been taken.
 func New(s *Scenario, opts Options) (*World, error) {
-	env := map[string]string{}
-	maps.Copy(env, s.Env)
-	env["ENROLLER_PROJECT"] = cmp.Or(env["ENROLLER_PROJECT"], defaultProject)
-	env["ENROLLER_API_ENDPOINT"] = endpoint
-	delete(env, "FIRESTORE_EMULATOR_HOST")
-	delete(env, "PUBSUB_EMULATOR_HOST")
-	cfg, err := app.LoadConfig(func(name string) string { return env[name] })
+	cfg, err := loadConfig(s.Env)
 	if err != nil {
-		return nil, fmt.Errorf("env: %w", err)
+		return nil, err
 	}
 
 	if opts.Clock == nil {
@@ -134,37 +117,17 @@ func (w *World) start(s *Scenario, opts Options) error {
 		w.logs = &logCopy{}
 		log = io.MultiWriter(log, w.logs)
 	}
-	for i := range uint64(max(opts.Instances, 1)) {
-		if err := w.addInstance(opts, log, opts.Seed<<16+i+1); err != nil {
-			return err
-		}
+	w.function = &deployment{box: w.Sandbox, chaos: w.chaos, opts: opts, log: log, env: s.Env}
+	if err := w.function.deploy(w.Config); err != nil {
+		return err
 	}
 	if err := w.establish(s.Given); err != nil {
 		return err
 	}
+	w.usageAtStart = w.Sandbox.Firestore.Usage()
 	if !opts.NoFunction {
 		w.Sandbox.Start(cmp.Or(opts.Remote, w.Function()))
 	}
-	return nil
-}
-
-func (w *World) addInstance(opts Options, log io.Writer, seed uint64) error {
-	// One connection each, since closing a client closes its connection.
-	var conns [2]*grpc.ClientConn
-	for i := range conns {
-		conn, err := w.Sandbox.Conn(opts.GRPC)
-		if err != nil {
-			return fmt.Errorf("connect to the sandbox: %w", err)
-		}
-		conns[i], w.conns = conn, append(w.conns, conn)
-	}
-	transport := w.Sandbox.Transport(opts.Latency)
-	if opts.REST != nil {
-		transport = opts.REST(transport)
-	}
-	w.instances = append(w.instances, app.New(w.Config, app.Options{
-		Clock: w.Sandbox.Clock, Transport: chaosTransport{w.chaos, transport}, Firestore: conns[0], PubSub: conns[1], Log: log, Seed: seed,
-	}))
 	return nil
 }
 
@@ -185,18 +148,14 @@ func (w *World) establish(given []Step) error {
 			return step.failed("given", i, err)
 		}
 	}
-	if err := w.instances[0].SettlePolicies(context.Background()); err != nil {
+	if err := w.function.serving[0].SettlePolicies(context.Background()); err != nil {
 		return fmt.Errorf("make the given policies live: %w", err)
 	}
 	return nil
 }
 
 // Function is the function in process: its instances, taking requests in turn.
-func (w *World) Function() http.Handler {
-	return http.HandlerFunc(func(rw http.ResponseWriter, req *http.Request) {
-		w.instances[(w.turn.Add(1)-1)%uint64(len(w.instances))].ServeHTTP(rw, req)
-	})
-}
+func (w *World) Function() http.Handler { return w.function }
 
 // Play takes the scenario's steps and checks its expectations, as Run does.
 func (w *World) Play(s *Scenario) (*Result, error) {
@@ -260,12 +219,7 @@ func (w *World) Advance(d time.Duration) error {
 // Close ends the deliveries in flight and frees the world.
 func (w *World) Close() {
 	w.Sandbox.Close()
-	for _, instance := range w.instances {
-		instance.Close()
-	}
-	for _, conn := range w.conns {
-		_ = conn.Close() // its client may have closed it already
-	}
+	w.function.close()
 }
 
 func (s Step) failed(section string, index int, err error) error {

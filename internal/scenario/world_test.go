@@ -66,6 +66,25 @@ steps:
   - {fault: {clear: true}, then: 2h}
 expect: {records: {acme-prod_europe-west4_web: {state: Enrolled}}}`,
 
+		"env deploys again, and keeps the settings that it does not name": `
+steps:
+  - {env: {ENROLLER_READ_ONLY: "true"}, then: 0s}
+  - cluster: {project: acme-prod, location: europe-west4, name: web}
+    expect: {memberships: [], records: {acme-prod_europe-west4_web: {reason: ReadOnly}}}
+  - {env: {ENROLLER_READ_ONLY: ""}, then: 0s}
+  - publish: {all: true}
+expect: {records: {acme-prod_europe-west4_web: {state: Enrolled}}}`,
+
+		"harmed counts a member once its state has turned": `
+  - feature: {project: acme-fleet, name: mesh}
+  - policy: {id: mesh, doc: {mode: enforce, match: {all: true}, features: {mesh: {management: automatic}}}}
+hub: {unhealthy: [AUTOMATIC]}
+steps:
+  - cluster: {project: acme-prod, location: europe-west4, name: web, autopilot: {enabled: true}}
+    then: 450s
+    expect: {harmed: 0, calls: [{method: PATCH}]}
+  - {wait: 2m, expect: {harmed: 1}}`,
+
 		"documents, members, projects and secrets": `
   - project: {id: acme-new, number: "300", parent: folders/42}
   - secret: {project: acme-new, name: token, value: one}
@@ -91,6 +110,32 @@ func TestAFailedCallFailsTheRun(t *testing.T) {
   - call: {method: DELETE, url: "https://container.googleapis.com/v1/projects/acme-prod/locations/europe-west4/clusters/none"}`), Options{})
 	if result != nil || err == nil || !strings.Contains(err.Error(), "steps[0], line 10: DELETE") || !strings.Contains(err.Error(), "HTTP 404") {
 		t.Errorf("got %v, want the step, its line and the 404", err)
+	}
+}
+
+func TestEnvRefusesWhatCannotBeDeployed(t *testing.T) {
+	for env, want := range map[string]string{
+		"{ENROLLER_READ_ONLY: maybe}": "set it to true or false",
+		"{ENROLLER_TOPIC: another}":   "cannot change",
+	} {
+		_, err := Run(parse(t, acme+"steps: [{env: "+env+"}]"), Options{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("env %s: got %v, want %q", env, err, want)
+		}
+	}
+}
+
+func TestUsageIsTheFunctionsOwn(t *testing.T) {
+	s := parse(t, acme+`steps:
+  - {document: {path: notes/a, doc: {n: 1}}, then: 0s, expect: {usage: {firestoreReads: 0, firestoreWrites: 0, longestInvocation: 0}}}
+  - cluster: {project: acme-prod, location: europe-west4, name: web}`)
+	result, err := Run(s, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// One invocation waits for the membership's operation, which takes five seconds.
+	if u := result.Usage; u.FirestoreReads == 0 || u.FirestoreWrites == 0 || u.LongestInvocation < 5 || u.LongestInvocation > 60 {
+		t.Errorf("usage = %+v, want reads, writes and an invocation of some seconds", u)
 	}
 }
 

@@ -48,7 +48,7 @@ func TestConformance(t *testing.T) {
 	}
 	behaviours := map[string]func(env){
 		"values": testValues, "databases": testDatabases, "masks": testMasks, "preconditions": testPreconditions,
-		"atomic": testAtomic, "transforms": testTransforms, "times": testTimes, "limits": testLimits,
+		"atomic": testAtomic, "batches": testBatches, "transforms": testTransforms, "times": testTimes, "limits": testLimits,
 		"transactions": testTransactions, "gets": testGets, "value order": testValueOrder, "queries": testQueries,
 		"bad queries": testBadQueries, "select": testSelect, "listing": testListing,
 	}

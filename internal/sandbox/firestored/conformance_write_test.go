@@ -79,6 +79,27 @@ func testAtomic(e env) {
 	e.equal("one time", e.get("c/a").UpdateTime, e.get("c/b").UpdateTime)
 }
 
+// testBatches commits without a transaction, so only the preconditions guard the writes.
+func testBatches(e env) {
+	stale, fresh := e.set("c/kept", m{"n": 1}), e.set("c/kept", m{"n": 2})
+	staleGone, freshGone := e.set("c/gone", m{"n": 1}), e.set("c/gone", m{"n": 2})
+	e.set("c/unguarded", m{})
+	commit := func(keptAt, goneAt time.Time) error {
+		return errOf(e.Batch(). //nolint:staticcheck // nothing else commits several writes in one call
+					Delete(e.Doc("c/unguarded")).
+					Update(e.Doc("c/kept"), []firestore.Update{{Path: "n", Value: 3}}, firestore.LastUpdateTime(keptAt)).
+					Delete(e.Doc("c/gone"), firestore.LastUpdateTime(goneAt)).
+					Commit(e.ctx))
+	}
+	e.code("a stale update", commit(stale, freshGone), codes.FailedPrecondition)
+	e.code("a stale delete", commit(fresh, staleGone), codes.FailedPrecondition)
+	e.equal("after failure", e.ids(e.Collection("c").Query), "gone kept unguarded")
+	e.equal("not updated", e.get("c/kept").Data(), m{"n": int64(2)})
+	must(e, commit(fresh, freshGone))
+	e.equal("after success", e.ids(e.Collection("c").Query), "kept")
+	e.equal("updated", e.get("c/kept").Data(), m{"n": int64(3)})
+}
+
 func testTransforms(e env) {
 	e.set("c/d", m{"int": 1, "mixed": 1, "text": "x", "top": math.MaxInt64, "bottom": math.MinInt64})
 	two := firestore.Increment(2)

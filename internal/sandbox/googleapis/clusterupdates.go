@@ -172,7 +172,7 @@ func (s *Server) registerThroughGKE(c *cluster, fleetName string, atCreation boo
 
 func (s *Server) unregisterThroughGKE(c *cluster) {
 	if m := c.membership; m != nil {
-		m.remove()
+		s.removeMembership(m)
 		s.auditByGoogle("DeleteMembership", m)
 	}
 }

@@ -97,7 +97,7 @@ func (s *Server) runOnFeature(r *request, f *feature, state, method string, appl
 		apply: func() *apiError { apply(); return nil },
 		settle: func(applied bool) {
 			if f.state = "ACTIVE"; !applied && method == "Create" {
-				f.remove()
+				s.removeFeature(f)
 			}
 		},
 	}
@@ -107,9 +107,10 @@ func (s *Server) runOnFeature(r *request, f *feature, state, method string, appl
 	return s.start(r, op)
 }
 
-func (f *feature) remove() {
+func (s *Server) removeFeature(f *feature) {
 	delete(f.fleet.features, f.id)
 	for _, m := range f.fleet.memberships {
+		s.write(m, f.id, nil, ByHub)
 		delete(m.slots, f.id)
 	}
 }
@@ -134,7 +135,7 @@ func (s *Server) createFeature(r *request) (object, error) {
 	}
 	f.store(overlay(r.body, object{"name": f.name(), "createTime": s.now(), "updateTime": s.now()}))
 	r.project.features[f.id] = f
-	return s.runOnFeature(r, f, "ENABLING", "Create", func() { s.applySpecWrites(f, writes) })
+	return s.runOnFeature(r, f, "ENABLING", "Create", func() { s.applySpecWrites(f, writes, r.author()) })
 }
 
 func (s *Server) updateFeature(r *request) (object, error) {
@@ -171,11 +172,11 @@ func (s *Server) updateFeature(r *request) (object, error) {
 		if replaceAll {
 			for _, m := range f.fleet.memberships {
 				if _, written := writes[m]; !written {
-					s.write(m, f.id, nil)
+					s.write(m, f.id, nil, r.author())
 				}
 			}
 		}
-		s.applySpecWrites(f, writes)
+		s.applySpecWrites(f, writes, r.author())
 	})
 }
 
@@ -187,7 +188,7 @@ func (s *Server) deleteFeature(r *request) (object, error) {
 	if f.state != "ACTIVE" {
 		return nil, cannotQueue()
 	}
-	return s.runOnFeature(r, f, "DISABLING", "Delete", f.remove)
+	return s.runOnFeature(r, f, "DISABLING", "Delete", func() { s.removeFeature(f) })
 }
 
 func checkFeature(id string, doc object, withDefault bool) error {
@@ -254,15 +255,15 @@ func (s *Server) planSpecWrites(f *feature, doc, entries object) (map[*membershi
 	return writes, nil
 }
 
-func (s *Server) applySpecWrites(f *feature, writes map[*membership]specWrite) {
+func (s *Server) applySpecWrites(f *feature, writes map[*membership]specWrite, by Author) {
 	for m, w := range writes {
 		switch current := m.spec(f.id); {
 		case w.origin == "FLEET":
-			s.write(m, f.id, s.copyOfDefault(f))
+			s.write(m, f.id, s.copyOfDefault(f), by)
 		case w.origin == "FLEET_OUT_OF_SYNC" && current != nil && string(encode(current.body)) == string(encode(w.spec)):
 			// A tool sent back what it read.
 		default:
-			s.write(m, f.id, s.newSpec(f.id, w.spec))
+			s.write(m, f.id, s.newSpec(f.id, w.spec), by)
 		}
 	}
 }

@@ -74,6 +74,28 @@ func TestWriteWithoutTheFeatureDoesNothing(t *testing.T) {
 	w.wantError(w.call("GET", webFeatures+"/configmanagement", ""), "404 NOT_FOUND")
 }
 
+func TestDeletingASpec(t *testing.T) {
+	w := newMeshWorld(t, Hub{StaleReads: 1})
+	w.wantError(w.call("DELETE", webMesh, ""), "404 NOT_FOUND")
+	w.given("PATCH", webMesh+upsert, setManual)
+
+	w.authorize = func(_, permission string) bool { return permission != "gkehub.membershipfeatures.delete" }
+	w.wantError(w.call("DELETE", webMesh, ""), "403 PERMISSION_DENIED…gkehub.membershipfeatures.delete")
+	w.authorize = nil
+
+	op := w.call("DELETE", webMesh+"?requestId="+requestID, "")
+	w.want(op, "done", "false")
+	w.want(w.get(webMesh), "spec.servicemesh", manualMesh)
+	w.clock.advance(2 * time.Second)
+	w.want(w.poll(op), "response", `{"@type":"type.googleapis.com/google.protobuf.Empty"}`)
+	w.want(w.call("DELETE", webMesh+"?requestId="+requestID, ""), "name", string(encode(op["name"])))
+
+	w.want(w.call("GET", webMesh, ""), "spec.servicemesh", manualMesh) // the stale read
+	w.wantError(w.call("GET", webMesh, ""), "404 NOT_FOUND")
+	w.want(w.get(features+"/servicemesh"), "membershipSpecs", "null")
+	w.want(w.get(features+"/servicemesh"), "membershipStates", "null")
+}
+
 func TestStoredSpecs(t *testing.T) {
 	for _, c := range []struct{ feature, sent, path, want string }{
 		{"configmanagement", `{"config_sync":{"enabled":true,"preventDrift":false,"git":{"syncWaitSecs":30}}}`, "", `{"configSync":{"enabled":true,"git":{"syncWaitSecs":"30"}},"version":"1.22.2"}`},

@@ -91,10 +91,13 @@ func (s *Server) admitMember(m *membership, atCreation bool) {
 	}
 }
 
-// remove deletes the membership, and with it its specs and bindings.
-func (m *membership) remove() {
+// removeMembership deletes the membership, and with it its specs and bindings.
+func (s *Server) removeMembership(m *membership) {
 	if !m.exists() {
 		return
+	}
+	for feature := range m.slots {
+		s.write(m, feature, nil, ByHub)
 	}
 	delete(m.fleet.memberships, m.key())
 	m.fleet.memberCount[m.location]--
@@ -190,7 +193,7 @@ func (s *Server) createMembership(r *request) (object, error) {
 	}
 	op.settle = func(applied bool) {
 		if m.state = "READY"; !applied {
-			m.remove()
+			s.removeMembership(m)
 		}
 	}
 	return s.start(r, op)
@@ -255,6 +258,6 @@ func (s *Server) deleteMembership(r *request) (object, error) {
 	}
 	m.state = "DELETING"
 	op := m.operation(s, r, "DeleteMembership", "delete")
-	op.result, op.apply = nil, func() *apiError { m.remove(); return nil }
+	op.result, op.apply = nil, func() *apiError { s.removeMembership(m); return nil }
 	return s.start(r, op)
 }

@@ -58,7 +58,7 @@ func (s *Server) copyOfDefault(f *feature) *memberSpec {
 }
 
 // write replaces a member's spec. A nil spec deletes it.
-func (s *Server) write(m *membership, feature string, spec *memberSpec) {
+func (s *Server) write(m *membership, feature string, spec *memberSpec, by Author) {
 	previous := m.spec(feature)
 	if previous == nil && spec == nil {
 		return
@@ -71,13 +71,14 @@ func (s *Server) write(m *membership, feature string, spec *memberSpec) {
 		next.previous, next.staleReads = previous, s.hub.StaleReads
 	}
 	m.slots[feature] = next
+	s.logChange(m, feature, spec, by)
 }
 
 // inheritDefaults gives a member each fleet default, replacing what it has.
 func (s *Server) inheritDefaults(m *membership) {
 	for _, f := range m.fleet.features {
 		if spec := s.copyOfDefault(f); spec != nil {
-			s.write(m, f.id, spec)
+			s.write(m, f.id, spec, ByHub)
 			m.slots[f.id].staleReads = 0 // reads lag only behind callers' writes
 		}
 	}
@@ -226,7 +227,7 @@ func (s *Server) writeMemberFeature(r *request, m *membership, feature, method, 
 				if spec = s.newSpec(feature, body); spec != nil {
 					spec.labels = labels
 				}
-				s.write(m, feature, spec)
+				s.write(m, feature, spec, r.author())
 			}
 			return nil
 		},
@@ -250,7 +251,10 @@ func (s *Server) deleteMemberFeature(r *request) (object, error) {
 	}
 	return s.start(r, &operation{
 		method: "DeleteMembershipFeature", kind: "delete", target: name, duration: s.timing.Feature,
-		apply: func() *apiError { s.write(m, feature, nil); return nil },
+		apply: func() *apiError {
+			s.write(m, feature, nil, r.author())
+			return nil
+		},
 	})
 }
 

@@ -95,6 +95,7 @@ type Server struct {
 	replays    map[string]*operation // by call and requestId
 	faults     []*activeFault
 	calls      []Call
+	changes    []SpecChange
 	outbox     [][]byte // audit entries that wait for mu to be released
 	step       int
 	serial     int
