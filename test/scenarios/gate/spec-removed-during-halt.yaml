@@ -1,0 +1,49 @@
+# During a halt, a person removes Config Sync from the broken cluster. That is a repair and not a lost spec:
+# it stays, as a conflict, and the halt stands.
+# By name alone, web-004 goes first.
+env: {ENROLLER_FLEETS: '{"acme-fleet": ["folders/42"]}'}
+projects:
+  - {id: acme-fleet, number: "100", parent: organizations/1}
+  - {id: acme-prod, number: "200", parent: folders/42}
+folders: {"42": organizations/1}
+hub: {unhealthy: [typo]}
+given:
+  - feature: {project: acme-fleet, name: configmanagement}
+  - cluster: {project: acme-prod, location: us-east1, name: web, count: 6}
+  - policy:
+      id: prod
+      doc: &prod
+        mode: enforce
+        match: {folders: ["42"]}
+        fleet: {project: acme-fleet}
+        features:
+          configmanagement:
+            configSync:
+              git: &git {syncRepo: "https://git.example/acme/config", secretType: none, policyDir: good}
+steps:
+  - wait: 20m
+  - policy:
+      id: prod
+      doc:
+        <<: *prod
+        features:
+          configmanagement: {configSync: {git: {<<: *git, policyDir: typo}}}
+    then: 15m
+  - call:
+      method: DELETE
+      url: https://gkehub.googleapis.com/v2/projects/acme-fleet/locations/us-east1/memberships/web-004/features/configmanagement
+    then: 70m
+expect:
+  harmed: 1
+  policyStatus:
+    prod: {rollout: {state: Halted}}
+  records:
+    acme-prod_us-east1_web-004: {features: {configmanagement: {outcome: Conflict}}}
+  features:
+    - membershipSpecs:
+        projects/100/locations/us-east1/memberships/web-001: &good {configmanagement: {configSync: {git: {policyDir: good}}}}
+        projects/100/locations/us-east1/memberships/web-002: *good
+        projects/100/locations/us-east1/memberships/web-003: *good
+        projects/100/locations/us-east1/memberships/web-004: null
+        projects/100/locations/us-east1/memberships/web-005: *good
+        projects/100/locations/us-east1/memberships/web-006: *good
