@@ -1,118 +1,66 @@
 package faults
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
-	"fmt"
-	"net/http"
 	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/fleet-enroller/enroller/internal/scenario"
 	"github.com/fleet-enroller/enroller/internal/testenv"
 )
 
 var (
-	histories = flag.Int("histories", 60, "how many random histories to run")
-	firstSeed = flag.Int("seed", 1, "the first history's seed")
-	workers   = flag.Int("workers", 2, "how many histories run at once")
+	histories    = flag.Int("histories", 60, "how many random histories to run")
+	firstSeed    = flag.Int("seed", 1, "the first history's seed")
+	workers      = flag.Int("workers", 2, "how many histories run at once")
+	mostFailures = flag.Int("failures", 10, "stop after this many histories have failed")
 )
 
 func TestHistoriesConverge(t *testing.T) {
 	testenv.Slow(t, "plays dozens of random histories")
-	const mostFailures = 10
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // each history is short-lived garbage
-	var next, failures, writes atomic.Int64
+	var next, failures, writes, badWrites atomic.Int64
 	var group sync.WaitGroup
 	for range *workers {
 		group.Go(func() {
-			for i := next.Add(1); i <= int64(*histories) && failures.Load() < mostFailures; i = next.Add(1) {
+			for i := next.Add(1); i <= int64(*histories) && failures.Load() < int64(*mostFailures); i = next.Add(1) {
 				seed := *firstSeed + int(i) - 1
 				h := newHistory(seed)
-				wrong, n := h.run()
-				if writes.Add(int64(n)); len(wrong) > 0 {
+				result := h.play()
+				writes.Add(int64(result.writes))
+				badWrites.Add(int64(result.badWrites))
+				if len(result.wrong) > 0 {
 					failures.Add(1)
 					replay, _ := json.Marshal(h.Scenario)
-					t.Errorf("seed %d:\n  %s\nRun it alone with -seed %[1]d -histories 1, or give this to enroller simulate:\n%[3]s", seed, strings.Join(wrong, "\n  "), replay)
+					t.Errorf("seed %d (%s):\n  %s\nRun it alone with -seed %[1]d -histories 1, or give this to enroller simulate:\n%[4]s",
+						seed, cmp.Or(strings.Join(h.story, "; "), "a small history"), strings.Join(result.wrong, "\n  "), replay)
 				}
 			}
 		})
 	}
 	group.Wait()
-	t.Logf("%d histories, %d writes to Google checked", min(int(next.Load()), *histories), writes.Load())
-}
-
-// run plays the history, lets things settle, and returns the invariants that do not hold.
-func (h *history) run() (wrong []string, writes int) {
-	w := &watch{history: h, wrote: map[string]bool{}, lastWriter: map[string]*delivery{},
-		given: map[string]map[string]bool{}}
-	world, err := scenario.New(&h.Scenario, scenario.Options{Remote: w, REST: func(next http.RoundTripper) http.RoundTripper { return watched{w, next} }})
-	if err != nil {
-		return []string{err.Error()}, 0
+	played := min(int(next.Load()), *histories)
+	t.Logf("%d histories, %d writes to Google checked, %d of them a bad directory for an existing cluster", played, writes.Load(), badWrites.Load())
+	if played >= 20 && badWrites.Load() == 0 {
+		t.Error("the wave checks had nothing to judge")
 	}
-	defer world.Close()
-	w.world = world
-	play := func(steps []scenario.Step) {
-		for _, step := range steps {
-			if err := world.Apply(step); err != nil {
-				w.wrong = append(w.wrong, err.Error())
-			}
-		}
-	}
-	// Each wait is added to the scenario, so that its replay ends where the check did.
-	wait := func(d time.Duration) {
-		h.Steps = append(h.Steps, scenario.Step{Then: after(d)})
-		play(h.Steps[len(h.Steps)-1:])
-	}
-	play(h.Steps)
-	const mostWaits = 8
-	for waits := 0; len(h.judge(look(world), w)) > 0 || !atRest(world); waits++ {
-		if waits == mostWaits {
-			return append(append(w.wrong, "not settled four hours later"), h.judge(look(world), w)...), w.writes
-		}
-		// One policy's bad revision can halt the other's rollout too. A person then saves that policy again,
-		// and if that does not help, raises maxFailures.
-		for _, id := range []string{"base", "gold"} {
-			if p := h.policies[id]; p != nil && halted(world, id) {
-				h.soak, h.maxFailures = fmt.Sprintf("%ds", waits+1), 10*waits
-				h.Steps = append(h.Steps, scenario.Step{Policy: &scenario.Policy{ID: id, Doc: h.document(p)}, Then: after(0)})
-				play(h.Steps[len(h.Steps)-1:])
-			}
-		}
-		wait(30 * time.Minute)
-	}
-	before := w.writes
-	wait(61 * time.Minute)
-	if w.writes != before {
-		w.wrong = append(w.wrong, fmt.Sprintf("one more sweep made %d writes", w.writes-before))
-	}
-	return append(w.wrong, h.judge(look(world), w)...), w.writes
-}
-
-// atRest reports whether no policy has anything left to do.
-func atRest(w *scenario.World) bool {
-	for _, status := range w.Sandbox.Firestore.List(w.Config.Project, w.Config.Database, "policyStatus") {
-		if rollout, _ := status["rollout"].(map[string]any); status["nextAttemptAt"] != nil || rollout["state"] != nil && rollout["state"] != "Complete" {
-			return false
-		}
-	}
-	return true
-}
-
-func halted(w *scenario.World, id string) bool {
-	rollout, _ := w.Sandbox.Firestore.List(w.Config.Project, w.Config.Database, "policyStatus")[id]["rollout"].(map[string]any)
-	return rollout["state"] == "Halted"
 }
 
 func TestASeedRepeatsItsRun(t *testing.T) {
+	t.Run("small", func(t *testing.T) { checkRepeats(t, 7) })
+	t.Run("rollouts", func(t *testing.T) { checkRepeats(t, 8) })
+}
+
+func checkRepeats(t *testing.T, seed int) {
 	results := map[string]bool{}
 	for range 2 {
 		// Through the scenario's own text, as a replay would be.
-		text, err := json.Marshal(newHistory(7).Scenario)
+		text, err := json.Marshal(newHistory(seed).Scenario)
 		if err != nil {
 			t.Fatal(err)
 		}

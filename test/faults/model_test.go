@@ -10,29 +10,45 @@ import (
 // model says what each cluster should have. It is written from the design, and knows nothing of the planner.
 type model struct {
 	overwrite, follow, blank, rivals bool
-	policies                         map[string]*modelPolicy
+	policies                         map[string]modelPolicy
 	// defaults holds every default that the history tried to set, by feature.
 	defaults map[string][]fields
+	// folders holds the folder that each project is in.
+	folders map[string]string
 }
 
 type modelPolicy struct {
 	label    [2]string
+	folder   string // empty for any
 	priority int
-	paused   bool
 	features map[string]fields
+
+	paused, off bool
+	// broken means that an invalid text has been saved over this one, which stays live.
+	broken bool
+}
+
+// matching names the policies that apply to a cluster, the lowest priority first.
+func (m *model) matching(project string, labels map[string]string) []string {
+	var ids []string
+	for _, id := range slices.Sorted(maps.Keys(m.policies)) {
+		p := m.policies[id]
+		inFolder := p.folder == "" || p.folder == m.folders[project]
+		if !p.off && inFolder && labels[p.label[0]] == p.label[1] {
+			ids = append(ids, id)
+		}
+	}
+	slices.SortStableFunc(ids, func(a, b string) int { return m.policies[a].priority - m.policies[b].priority })
+	return ids
 }
 
 // wanted layers the policies that match. It is nil if none does.
-func (m *model) wanted(labels map[string]string) (want map[string]fields) {
-	for _, id := range []string{"base", "gold"} {
-		p := m.policies[id]
-		if p == nil || labels[p.label[0]] != p.label[1] {
-			continue
-		}
+func (m *model) wanted(project string, labels map[string]string) (want map[string]fields) {
+	for _, id := range m.matching(project, labels) {
 		if want == nil {
 			want = map[string]fields{}
 		}
-		for name, spec := range p.features {
+		for name, spec := range m.policies[id].features {
 			if want[name] == nil || len(spec) == 0 {
 				want[name] = fields{}
 			}
@@ -69,7 +85,7 @@ func (m *model) judge(w world, watch *watch) []string {
 		case member.link() == "":
 			v.who = "member_fleet_" + region + "_" + member.Name[strings.LastIndex(member.Name, "/")+1:]
 			present[v.who] = true
-			v.enrollment(m.wanted(member.Labels), member)
+			v.enrollment(m.wanted("fleet", member.Labels), member)
 		case member.ours() && !present[member.link()]:
 			v.fail("our membership outlived its cluster")
 		case member.ours() && (!member.inFleet() || strings.Contains(member.link(), "/outsider/")):
@@ -113,7 +129,7 @@ func (v *verdict) cluster(c cluster) {
 	if v.records[v.who].ClusterID != c.ID {
 		v.fail("the record is of another cluster")
 	}
-	want := v.wanted(c.ResourceLabels)
+	want := v.wanted(c.project(), c.ResourceLabels)
 	switch {
 	case want == nil:
 		v.expect("Skipped", "NoMatchingPolicy")

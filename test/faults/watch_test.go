@@ -14,7 +14,6 @@ import (
 
 // watch checks each of the function's writes as it reaches Google.
 type watch struct {
-	*history
 	world *scenario.World
 	wrong []string
 	// writes counts the writes to GKE and Hub.
@@ -23,8 +22,8 @@ type watch struct {
 	wrote map[string]bool
 	// lastWriter is the delivery that last wrote to each resource.
 	lastWriter map[string]*delivery
-	// given holds, for each policy's directory, the clusters from before it went live that it has been written to.
-	given map[string]map[string]bool
+	// mayOverwrite is set once a policy has been saved with onConflict: overwrite.
+	mayOverwrite bool
 }
 
 // delivery is one request to the function, with what it has read and written.
@@ -83,6 +82,8 @@ func (w *watch) checkWrite(d *delivery, method, path string, body []byte) {
 	_ = json.Unmarshal(body, &sent) // a DELETE has no body
 	member, feature, _ := strings.Cut(path, "/features/")
 	switch {
+	case method == http.MethodDelete && feature != "":
+		w.checkSpecRemoval(d, member, feature)
 	case method == http.MethodDelete:
 		w.checkDelete(path)
 	case method == http.MethodPost:
@@ -99,7 +100,6 @@ func (w *watch) checkWrite(d *delivery, method, path string, body []byte) {
 		}
 	case feature != "":
 		w.checkSpec(d, member, feature, flatten(sent.Spec[feature]))
-		w.checkWave(member, flatten(sent.Spec[feature])[dir])
 	}
 	if last := w.lastWriter[member]; last != d && d.written[member] {
 		w.fail("two workers take turns to write %s", member)
@@ -120,6 +120,15 @@ func (w *watch) checkDelete(path string) {
 	}
 }
 
+// checkSpecRemoval refuses to remove a spec that the function never wrote, or a person's edit along with its own.
+func (w *watch) checkSpecRemoval(d *delivery, member, feature string) {
+	var m membership
+	if w.get(hub+member, &m) && !w.wrote[m.UniqueID+feature] {
+		w.fail("removing %s of %s, which is someone else's", feature, member)
+	}
+	w.checkSpec(d, member, feature, nil)
+}
+
 // checkSpec refuses a write that undoes a person's edit, unless the edit came after this delivery's own read.
 func (w *watch) checkSpec(d *delivery, member, feature string, sent fields) {
 	var m membership
@@ -135,7 +144,7 @@ func (w *watch) checkSpec(d *delivery, member, feature string, sent fields) {
 	w.get("https://gkehub.googleapis.com/v2/"+member+"/features/"+feature, &now)
 	live := flatten(now.Spec[feature])
 	for _, path := range []string{dir, proxy} {
-		undone := live.by(path, "person") && sent[path] != live[path] && (path == proxy || !w.overwrite)
+		undone := live.by(path, "person") && sent[path] != live[path] && (path == proxy || !w.mayOverwrite)
 		if undone && strings.Contains(read, `"`+live[path]+`"`) {
 			w.fail("undoing %s=%s on %s", path, live[path], member)
 		}

@@ -62,7 +62,7 @@ type cluster struct {
 func (c cluster) project() string { return strings.Split(c.SelfLink, "/")[5] }
 
 func (c cluster) link() string {
-	return "//container.googleapis.com/" + place{c.project(), region, c.Name}.path()
+	return "//container.googleapis.com/" + place{project: c.project(), name: c.Name}.path()
 }
 
 type membership struct {

@@ -29,7 +29,9 @@ type SpecChange struct {
 	By   Author
 	// Membership is the member's name, and UniqueID tells it from others that have had that name.
 	Membership, UniqueID string
-	Feature              string
+	// ClusterID is GKE's id of the member's cluster. It is empty outside GKE.
+	ClusterID string
+	Feature   string
 	// Spec is as stored. It is nil if the spec was removed.
 	Spec json.RawMessage
 	// FailsAt is when the member's state turns to an error, if this spec is still there. It is zero for a healthy spec.
@@ -41,6 +43,9 @@ func (s *Server) logChange(m *membership, feature string, spec *memberSpec, by A
 		return
 	}
 	change := SpecChange{Time: s.clock.Now(), By: by, Membership: m.name(), UniqueID: textAt(m.doc, "uniqueId"), Feature: feature}
+	if m.cluster != nil {
+		change.ClusterID = m.cluster.id
+	}
 	if spec != nil {
 		change.Spec = encode(spec.body)
 		change.FailsAt = spec.failsAt(feature)
