@@ -69,11 +69,15 @@ func (h *history) registerByHand(at place) {
 	h.call(http.MethodPost, address, map[string]any{"endpoint": map[string]any{"gkeCluster": link}})
 }
 
-// deleteMembership hides the cluster for as long as Hub takes over that.
 func (h *history) deleteMembership(at place) {
+	h.call(http.MethodDelete, hub+at.membership(), nil)
+}
+
+// loseMembership deletes it, and counts the cluster as hidden for as long as Hub takes over that.
+func (h *history) loseMembership(at place) {
 	wasUnreadable := h.unreadable[at]
 	h.unreadable[at] = true
-	h.call(http.MethodDelete, hub+at.membership(), nil)
+	h.deleteMembership(at)
 	h.unreadable[at] = wasUnreadable
 	h.wait(time.Duration(*h.Timing.Membership))
 	h.do(scenario.Step{})

@@ -23,7 +23,7 @@ func (h *history) tellRolloutHistory(seed int) {
 	}
 	h.setDefault(configSync, h.oneIn(4))
 	h.setDefault(mesh, false)
-	for i := range 4 + h.IntN(3) {
+	for i := range pick(h, 4, 4, 5, 5, 6) {
 		at := place{project: "prod", name: fmt.Sprint("c", i+1)}
 		labels := map[string]string{"env": "prod", "tier": "plain"}
 		if i == 0 {

@@ -46,14 +46,14 @@ func TestHistoriesConverge(t *testing.T) {
 	group.Wait()
 	played := min(int(next.Load()), *histories)
 	t.Logf("%d histories, %d writes to Google checked, %d of them a bad directory for an existing cluster", played, writes.Load(), badWrites.Load())
-	if played >= 20 && badWrites.Load() == 0 {
+	if played >= 60 && badWrites.Load() == 0 {
 		t.Error("the wave checks had nothing to judge")
 	}
 }
 
 func TestASeedRepeatsItsRun(t *testing.T) {
 	t.Run("small", func(t *testing.T) { checkRepeats(t, 7) })
-	t.Run("rollouts", func(t *testing.T) { checkRepeats(t, 8) })
+	t.Run("rollouts", func(t *testing.T) { checkRepeats(t, 9) })
 }
 
 func checkRepeats(t *testing.T, seed int) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -76,7 +77,7 @@ func (h *history) unique(who string) string {
 
 func after(d time.Duration) *scenario.Duration { return new(scenario.Duration(d)) }
 
-// newHistory makes a small history from an odd seed, and one about rollouts from an even one.
+// newHistory makes a history about rollouts from every third seed. The rest are small ones, which cost half as much.
 func newHistory(seed int) *history {
 	h := &history{
 		Rand:     rand.New(rand.NewPCG(uint64(seed), 0)),
@@ -85,10 +86,10 @@ func newHistory(seed int) *history {
 		deleted:  map[place]bool{},
 	}
 	h.chooseWorld()
-	if seed%2 == 1 {
-		h.tellSmallHistory(seed)
-	} else {
+	if seed%3 == 0 {
 		h.tellRolloutHistory(seed)
+	} else {
+		h.tellSmallHistory(seed)
 	}
 	h.tidyUp()
 	return h
@@ -132,8 +133,8 @@ func (h *history) do(step scenario.Step) {
 	if step.Then == nil {
 		step.Then = after(0)
 	}
-	h.Steps = append(h.Steps, step)
 	h.situations = append(h.situations, h.situationAfter(step))
+	h.Steps = append(h.Steps, step)
 }
 
 // wait lets time pass after the last step.
@@ -144,8 +145,9 @@ func (h *history) wait(d time.Duration) {
 
 func (h *history) situationAfter(step scenario.Step) situation {
 	s := situation{
-		underway:    len(h.Steps) > h.calmSteps,
+		underway:    len(h.Steps) >= h.calmSteps,
 		saved:       step.Policy != nil,
+		edited:      step.Policy != nil && h.isEdit(*step.Policy),
 		directories: map[string]string{},
 		firstWave:   waveSize(h.waves[0], h.created),
 		maxFailures: h.maxFailures,
@@ -157,7 +159,7 @@ func (h *history) situationAfter(step scenario.Step) situation {
 	for _, at := range h.existing {
 		c := clusterSituation{hidden: h.isHidden(at), deleted: h.deleted[at]}
 		for _, id := range h.matching(at.project, h.labels[at]) {
-			if spec, sets := h.policies[id].features[configSync]; sets {
+			if spec := h.policies[id].features[configSync]; spec[dir] != "" {
 				c.wants = want{policy: id, directory: spec[dir]}
 			}
 		}
@@ -166,13 +168,28 @@ func (h *history) situationAfter(step scenario.Step) situation {
 	return s
 }
 
+// isEdit reports whether a save changes more of a policy than its rollout block.
+func (h *history) isEdit(save scenario.Policy) bool {
+	text := func(doc map[string]any) map[string]any {
+		doc = maps.Clone(doc)
+		delete(doc, "rollout")
+		return doc
+	}
+	for _, step := range slices.Backward(slices.Concat(h.Given, h.Steps)) {
+		if step.Policy != nil && step.Policy.ID == save.ID {
+			return !reflect.DeepEqual(text(step.Policy.Doc), text(save.Doc))
+		}
+	}
+	return true
+}
+
 // tidyUp ends the history as an operator would, so that its end state is defined. Whatever is still
 // halted after that is seen to while the history settles.
 func (h *history) tidyUp() {
 	for _, id := range h.policyIDs() {
 		p := h.policies[id]
 		switch {
-		case h.everBad() && len(p.features[configSync]) == 0, isBad(p.features[configSync][dir]):
+		case h.everBad() && p.features[configSync][dir] == "", isBad(p.features[configSync][dir]):
 			// Only another directory is sure to replace a bad one.
 			h.save(id, h.withNewDirectory(p.atWork(), ""))
 		case p.paused, p.off, p.broken:

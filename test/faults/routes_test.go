@@ -139,7 +139,7 @@ var reactions = []move{
 	}},
 	{name: "hold", make: func(e *episode) { e.setHold(e.suspect(), true) }},
 	{name: "refuse reads", make: func(e *episode) { e.refuseReadsOf(e.suspect()) }},
-	{name: "delete the membership", make: func(e *episode) { e.deleteMembership(e.suspect()) }},
+	{name: "delete the membership", make: func(e *episode) { e.loseMembership(e.suspect()) }},
 	{name: "delete the cluster", make: func(e *episode) { e.deleteCluster(e.suspect()) }},
 	{name: "new cluster", make: func(e *episode) {
 		at := place{project: "prod", name: e.unique("extra")}

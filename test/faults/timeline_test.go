@@ -40,8 +40,8 @@ type situation struct {
 	at time.Time
 	// underway is false during the calm start, when the clusters are new and need no place.
 	underway bool
-	// saved is whether the step saved or deleted a policy.
-	saved bool
+	// saved is whether the step saved or deleted a policy, and edited whether that changed more than its rollout block.
+	saved, edited bool
 	// directories holds each policy's directory, by id.
 	directories            map[string]string
 	firstWave, maxFailures int
@@ -142,14 +142,17 @@ func (t timeline) policiesWith(directory string, by time.Time) int {
 	return len(ids)
 }
 
-// savedSince reports whether a save of some policy may have taken effect after a write. The save that
+// stepsSince returns the situations of the steps that may have taken effect after a write. The step that
 // brought in the write's own directory, and those before it, did not.
-func (t timeline) savedSince(w write) bool {
+func (t timeline) stepsSince(w write) []situation {
 	broughtIn := slices.IndexFunc(t.situations, func(s situation) bool { return s.hasDirectory(w.directory) })
-	return slices.ContainsFunc(t.situations[broughtIn+1:], func(s situation) bool {
-		return s.saved && s.at.After(w.at.Add(-t.toNotice))
-	})
+	since := slices.Clone(t.situations[broughtIn+1:])
+	return slices.DeleteFunc(since, func(s situation) bool { return s.at.Before(w.at.Add(-t.toNotice)) })
 }
+
+func (s situation) isSave() bool { return s.saved }
+
+func (s situation) isEdit() bool { return s.edited }
 
 func (s situation) hasDirectory(directory string) bool {
 	for _, has := range s.directories {

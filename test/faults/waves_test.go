@@ -30,7 +30,7 @@ type trial struct {
 	write
 	// index is the write's in the timeline.
 	index int
-	// onHealthy is false if the cluster was failing, or may have been taken for the first wave of a fix.
+	// onHealthy is false if the cluster was failing already, so that its failure says nothing.
 	onHealthy bool
 }
 
@@ -43,10 +43,11 @@ func checkWaves(t timeline) (breaches []breach, judged int) {
 			continue
 		}
 		judged++
-		next := trial{write: w, index: i, onHealthy: !before.wasFailing(w) && !before.awaitsFix(w)}
-		if !before.awaitsFix(w) {
-			breaches = append(breaches, before.judge(next, trials[w.directory])...)
+		if before.awaitsFix(w) {
+			continue
 		}
+		next := trial{write: w, index: i, onHealthy: !before.wasFailing(w)}
+		breaches = append(breaches, before.judge(next, trials[w.directory])...)
 		if next.onHealthy {
 			trials[w.directory] = append(trials[w.directory], next)
 		}
@@ -109,8 +110,8 @@ func (t timeline) fateOf(tr trial, now time.Time) fate {
 		return excused
 	case t.wasObscured(tr, seenBy):
 		return excused
-	case !replaced.IsZero() && t.savedSince(tr.write):
-		return excused // a save ends the halt once the cluster is healthy
+	case !replaced.IsZero() && t.mayHaveBeenFixed(tr):
+		return excused
 	case now.Before(seenBy):
 		return watching
 	}
@@ -153,6 +154,16 @@ func (t timeline) wasObscured(tr trial, seenBy time.Time) bool {
 	return false
 }
 
+// mayHaveBeenFixed reports whether a policy has been saved since a trial, and the policies have wanted another
+// directory for its cluster. A failure ends only when both are so, and the cluster is healthy.
+func (t timeline) mayHaveBeenFixed(tr trial) bool {
+	since := t.stepsSince(tr.write)
+	wantsAnother := func(s situation) bool {
+		return s.at.After(tr.at) && s.clusters[tr.cluster].wants.directory != tr.directory
+	}
+	return slices.ContainsFunc(since, situation.isSave) && slices.ContainsFunc(since, wantsAnother)
+}
+
 func (t timeline) directoryOf(cluster string) string {
 	writes := t.writesOf(cluster, configSync)
 	if len(writes) == 0 {
@@ -175,13 +186,13 @@ func (t timeline) wasFailing(next write) bool {
 }
 
 // awaitsFix reports whether the cluster may be in the first wave of an edit for having failed: a write of the
-// function's was bad or was undone, a policy has been saved since, and the cluster has not yet recovered.
+// function's was bad or was undone, a policy has been edited since, and the cluster has not yet recovered.
 // Such a cluster needs no free place, and may be given a directory that has halted.
 func (t timeline) awaitsFix(next write) bool {
 	for _, feature := range []string{configSync, mesh} {
 		writes := t.writesOf(next.cluster, feature)
 		for i, w := range writes {
-			if !w.byFunction || !t.savedSince(w) {
+			if !w.byFunction || !slices.ContainsFunc(t.stepsSince(w), situation.isEdit) {
 				continue
 			}
 			if isBad(w.directory) && !t.recovered(writes[i+1:], next.at) {
@@ -209,7 +220,7 @@ func (t timeline) wasUndone(w write, later []write) bool {
 func (t timeline) recovered(later []write, now time.Time) bool {
 	return slices.ContainsFunc(later, func(w write) bool {
 		recent := t.situationsBetween(w.at.Add(-t.toNotice), w.at)
-		askedFor := slices.ContainsFunc(recent[1:], func(s situation) bool { return s.saved })
+		askedFor := slices.ContainsFunc(recent[1:], situation.isSave)
 		return w.byFunction && !isBad(w.directory) && askedFor && now.Sub(w.at) > t.toHalt
 	})
 }
