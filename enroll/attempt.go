@@ -14,10 +14,11 @@ const (
 // attempt follows one step from just before it is sent until it is read back. It is stored.
 // Its phase is derived from its fields, and only the methods in this file change them:
 //
-//	any phase    --sending-->  unanswered
+//	notSent, timedOut, lost, failed or unanswered --sending--> unanswered
 //	unanswered   --accepted--> running      --finished--> readingBack
 //	unanswered   --rebuffed--> failed, or still unanswered if the request may have arrived
 //	running      --rebuffed--> failed
+//	unanswered or timedOut --seenInCluster--> readingBack or lost, for a write to GKE
 //	unanswered   becomes timedOut after replyLag
 //	readingBack  becomes lost after readLag
 //
@@ -96,8 +97,9 @@ func (a attempt) failingFor(now time.Time) time.Duration {
 	return now.Sub(a.FailingSince)
 }
 
-// landedAt is the earliest that the write can have landed. An operation that was seen to end only
-// in a later run had been running for at least half of the first run's budget.
+// landedAt is the earliest that the write can have landed. An operation whose end was seen only
+// much later was still running when the run that sent it stopped polling. Half of runBudget is a
+// safe guess at how long that run had polled.
 func (a attempt) landedAt() time.Time {
 	switch {
 	case !a.EarliestAt.IsZero():

@@ -17,7 +17,7 @@ const grantSpreadTime = 10 * time.Minute
 // explainFailedRead turns the fault of a read into what the record says.
 func (in *Input) explainFailedRead(fault *Fault, now time.Time) *problem {
 	if fault.Kind == Rejected {
-		return newProblem(SpecRejected, "Google refused a read: %s", fault.Message).
+		return newProblem(SpecRejected, "Google refused a read: %s", feature.Redact(fault.Message)).
 			withFix("Check the cluster's name, and fleet.project and fleet.location in its policies.")
 	}
 	trouble := in.explainFault(fault, "Reading from Google: "+feature.Redact(fault.Message), fleetField)

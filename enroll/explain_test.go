@@ -66,12 +66,15 @@ func TestAFailedReadIsNotRepeatedBeforeRetryAfter(t *testing.T) {
 	checkEqual(t, "RetryAt", got.RetryAt, fromNow(2*time.Minute))
 }
 
-func TestTheExplanationOfAFailedWriteHoldsNoSecret(t *testing.T) {
+func TestTheExplanationOfAFaultHoldsNoSecret(t *testing.T) {
 	in := story{}.input()
 	for kind := Transient; kind <= Unsendable; kind++ {
 		fault := &Fault{Kind: kind, Message: "cannot reach https://bot:hunter2@git.example/config"}
 		if got := in.explainFailedWrite(fault, applyMesh, 0); strings.Contains(got.Message, "hunter2") {
-			t.Errorf("a fault of kind %d: %s", kind, got.Message)
+			t.Errorf("a write's fault of kind %d: %s", kind, got.Message)
+		}
+		if got := in.explainFailedRead(fault, in.Now); strings.Contains(got.Message, "hunter2") {
+			t.Errorf("a read's fault of kind %d: %s", kind, got.Message)
 		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 // It returns nil when the plan needs nothing of its kind.
 type readStage func(in *Input, l ledger) read
 
-// fleetSideStages lists, in order, what may have to be read once the policies are chosen. Nothing is
-// read that the plan will not get to, since even a read can be refused, and would then hide the real problem.
+// fleetSideStages lists, in order, what may have to be read once the policies are chosen. The fleet is not
+// read for a cluster that cannot join it, since even a read can be refused, and would then hide the real problem.
 var fleetSideStages = []readStage{
 	neededFleet,
 	neededMemberships,
@@ -67,6 +67,7 @@ func neededMemberships(in *Input, l ledger) read {
 	}
 	var names []MembershipName
 	for _, text := range known {
+		// What is not known is empty or zero, and does not parse.
 		if name, err := ParseMembership(text); err == nil {
 			names = append(names, name)
 		}

@@ -23,7 +23,8 @@ const (
 	Conflict         Outcome = "Conflict"
 	Unmanaged        Outcome = "Unmanaged"
 	Pending          Outcome = "Pending"
-	NotApplied       Outcome = "Blocked"
+	// NotApplied is spelt Blocked in records. That Go name is taken by the state.
+	NotApplied Outcome = "Blocked"
 )
 
 // Record is what is known of one cluster, and what happens next.

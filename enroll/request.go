@@ -68,8 +68,9 @@ func (req Request) withQueued(record Record) Request {
 		return req
 	}
 	// A dry run holds back writes only if nothing else is asked for or left unfinished.
-	onlyDryRunsQueued := q.Trigger == ""
-	asksForNoWrite := req.DryRun || req.Trigger == ""
+	onlyDryRunsQueued := q.Trigger == "" // queuedOn names a trigger for anything else, even the tick
+	fromTick := req.Trigger == ""
+	asksForNoWrite := req.DryRun || fromTick
 	req.DryRun = onlyDryRunsQueued && asksForNoWrite && record.Lease == nil
 	req.Trigger = cmp.Or(req.Trigger, q.Trigger, "re-trigger")
 	req.Retrigger = cmp.Or(req.Retrigger, q.Retrigger)

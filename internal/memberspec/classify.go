@@ -17,7 +17,7 @@ type Member struct {
 	// Origin is Hub's word for where Live came from. Hub often leaves it blank.
 	Origin string
 	Memory Memory
-	// JustJoined says that the membership is so new that a fleet default may still land on it.
+	// JustJoined says that the membership is new, so the live spec may be a fleet default that landed on top of our write.
 	JustJoined bool
 	// WriteFinished says that Google has reported our latest write as done.
 	WriteFinished bool
@@ -43,7 +43,8 @@ type Classified struct {
 
 	// wanted, fleetDefault and live are the member's three specs, flattened for comparing.
 	wanted, fleetDefault, live feature.Fields
-	// held is the write of ours that the live spec holds. It is set when Class is Ours.
+	// held is the write of ours that the live spec holds. It is set when Class is Ours,
+	// and points into Memory.Writes.
 	held *Write
 	// base is the fleet default that the live spec was built on. It is set when Class is Inherits or Ours.
 	base feature.Fields
@@ -189,7 +190,9 @@ func (c Classified) findHeldWrite() *Write {
 		}
 	}
 	// No write matches whole, but other people may have added fields to one. That still counts as
-	// ours, unless they touched a field that a later write of ours set.
+	// ours, unless they touched a field that a later write of ours set. Say we wrote a directory, and
+	// then the directory and a branch. A spec with that directory and someone's own branch is theirs,
+	// though it has all that our first write wanted.
 	setLater := feature.Fields{}
 	for i, w := range slices.Backward(writes) {
 		touched := slices.ContainsFunc(c.Feature.Differences(c.live, w.Spec), func(path feature.Path) bool {

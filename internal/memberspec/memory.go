@@ -61,7 +61,8 @@ func (m Memory) With(w Write) Memory {
 		forget := max(oldestUnconfirmed, 0)
 		writes = slices.Delete(writes, forget, forget+1)
 	}
-	m.Writes = append(writes, w)
+	writes = append(writes, w)
+	m.Writes = writes
 	return m
 }
 
