@@ -17,6 +17,7 @@ const (
 	EnableFeature    Action = "EnableFeature"
 	SyncToDefault    Action = "SyncToDefault"
 	ApplySpec        Action = "ApplySpec"
+	RemoveSpec       Action = "RemoveSpec"
 	UpdateContainerd Action = "UpdateContainerd"
 	Bind             Action = "Bind"
 	Unbind           Action = "Unbind"
@@ -42,6 +43,8 @@ type actionRow struct {
 	policyField feature.Path
 	// sendsSettings says that the request holds a policy's settings, so a refusal stands until those change.
 	sendsSettings bool
+	// neverRepeated says that it is not made again after it has had no effect.
+	neverRepeated bool
 	// endsWithMembership says that its attempt is forgotten when the cluster gets another membership.
 	endsWithMembership bool
 }
@@ -70,8 +73,17 @@ var actions = map[Action]actionRow{
 	EnableFeature:    {key: onePerFeature, timeout: time.Hour, readBack: readFleetSide, policyField: featuresField, endsWithMembership: true},
 	SyncToDefault:    {key: onePerMemberSpec, timeout: time.Hour, readBack: readMemberSpecs, policyField: featuresField, endsWithMembership: true},
 	ApplySpec:        {key: onePerMemberSpec, timeout: time.Hour, readBack: readMemberSpecs, policyField: featuresField, endsWithMembership: true, sendsSettings: true},
+	RemoveSpec:       {key: onePerMemberSpec, timeout: time.Hour, readBack: readMemberSpecs, policyField: featuresField, endsWithMembership: true},
 	Bind:             {key: onePerResource, timeout: time.Hour, readBack: readFleetSide, policyField: fleetField, endsWithMembership: true},
 	Unbind:           {key: onePerResource, timeout: time.Hour, readBack: readFleetSide, policyField: fleetField},
 	// It drains every node, which can take most of a day.
-	UpdateContainerd: {key: onePerCluster, timeout: 24 * time.Hour, readBack: readCluster, policyField: containerdField, sendsSettings: true},
+	UpdateContainerd: {key: onePerCluster, timeout: 24 * time.Hour, readBack: readCluster, policyField: containerdField, sendsSettings: true, neverRepeated: true},
+}
+
+// tries is how often a step is made before it counts as having no effect.
+func (a Action) tries() int {
+	if actions[a].neverRepeated {
+		return 1
+	}
+	return mostLost
 }

@@ -14,7 +14,8 @@ var pollDelays = []time.Duration{time.Second, time.Second, 1500 * time.Milliseco
 // apply starts the steps together. Each is in the record, with its request id, before it is sent:
 // a crash or a lost reply then leads to the same request again, which Google does only once.
 func (r *run) apply(ctx context.Context, steps []Step) error {
-	earlier := r.ledger.clone().Attempts
+	before := r.ledger.clone().Attempts
+	r.ledger.forgetOldWatches(r.assessment.Input.Selection.Gate, r.Clock.Now())
 	r.ledger.useRetrigger(r.req.Retrigger)
 	record := r.assessment.Input.Last
 	record.Creator = cmp.Or(record.Creator, r.req.Creator)
@@ -32,7 +33,7 @@ func (r *run) apply(ctx context.Context, steps []Step) error {
 		if !r.file.leaseOutlastsCall() {
 			return errLeaseLost
 		}
-		r.send(ctx, step, earlier[step.key()].Unanswered)
+		r.send(ctx, step, before[step.key()].Unanswered)
 	}
 	return nil
 }

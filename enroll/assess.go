@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
@@ -24,9 +25,9 @@ type Assessor struct {
 
 // Assess observes one cluster and plans for it. On an error, the assessment holds what was learnt before it.
 func (s *Assessor) Assess(ctx context.Context, policies Policies, target Target, last Record, hold Hold) (*Assessment, error) {
-	a := &Assessment{Input: Input{Target: target, Fleets: s.Fleets, Last: last, Hold: hold, Now: s.Clock.Now()}}
+	a := &Assessment{Input: Input{Target: target, Fleets: s.Fleets, Last: last, Hold: hold, Now: s.Clock.Now(), writes: s.writeMode(false)}}
 	l := ledgerOf(last)
-	err := s.choosePolicies(ctx, policies, &a.Input)
+	err := s.choosePolicies(ctx, policies, &a.Input, l)
 	if err != nil {
 		return a, err
 	}
@@ -57,16 +58,29 @@ func (s *Assessor) writeMode(dry bool) writeMode {
 }
 
 // choosePolicies reads the target, and finds what its policies want.
-func (s *Assessor) choosePolicies(ctx context.Context, policies Policies, in *Input) error {
+func (s *Assessor) choosePolicies(ctx context.Context, policies Policies, in *Input, l ledger) error {
 	o := observer{cloud: s.Cloud, in: in}
 	if err := o.perform(ctx, targetRead{withAncestors: policies.UsesFolders() || in.Fleets.usesAncestors()}); err != nil {
 		return err
 	}
 	in.Selection = Selection{}
 	in.Desired = policy.Desired{}
-	if !in.gone() {
-		in.Selection = policies.Select(in.Candidate())
-		in.Desired = policy.Layer(in.Selection.Enforced, in.Subject(), s.Sources)
+	if in.gone() {
+		in.Selection.Gate = gateFor(policies, in.Target)
+		return nil
+	}
+	candidate := in.Candidate()
+	candidate.MayBeNew = in.mayBeNew(l)
+	candidate.NeededPerson = l.ClusterID == in.clusterID() && l.NeededPerson
+	in.Selection = policies.Select(candidate)
+	in.Desired = policy.Layer(in.Selection.Enforced, in.Subject(), s.Sources)
+	return nil
+}
+
+// gateFor returns a target's gate without choosing its policies, or nil if they have none.
+func gateFor(policies Policies, target Target) *rollout.Gate {
+	if keeper, ok := policies.(gatekeeper); ok {
+		return keeper.GateFor(target.RecordID())
 	}
 	return nil
 }
@@ -90,7 +104,7 @@ func (s *Assessor) readAndPlan(ctx context.Context, in *Input, l ledger) (Result
 func (s *Assessor) readSpecsAndPlan(ctx context.Context, in *Input, l ledger) (Result, error) {
 	in.Now = s.Clock.Now()
 	in.Observed.featuresFresh = false
-	if err := s.read(ctx, in, l, neededSpecs); err != nil {
+	if err := s.read(ctx, in, l, neededSpecs, neededWatchedSpecs); err != nil {
 		return Result{}, err
 	}
 	return s.planOnFreshFeatures(ctx, in, l)
@@ -121,7 +135,7 @@ func (s *Assessor) planOnFreshFeatures(ctx context.Context, in *Input, l ledger)
 		return first, err
 	}
 	if in.needsSpecsAgain(cached) {
-		if err := s.read(ctx, in, l, neededSpecs); err != nil {
+		if err := s.read(ctx, in, l, neededSpecs, neededWatchedSpecs); err != nil {
 			return first, err
 		}
 	}
@@ -152,6 +166,7 @@ func (s *Assessor) addTrial(ctx context.Context, a *Assessment, l ledger) error 
 func trialInput(in Input, sources policy.Sources) Input {
 	in.Desired = policy.Layer(slices.Concat(in.Selection.Enforced, in.Selection.DryRun), in.Subject(), sources)
 	in.Selection.MayFollow = nil
+	in.writes = dryRunAsked
 	if wait := in.Selection.Wait; wait != nil && wait.Reason == RolloutPending {
 		in.Selection.Wait = nil
 	}

@@ -2,7 +2,7 @@
 // look at. Everything is read afresh, one pure function plans, and every write is read back.
 //
 // Google's APIs and the store reach it through small interfaces. Of this module it imports only
-// policy, internal/feature, internal/location and internal/memberspec.
+// policy, internal/feature, internal/location, internal/memberspec and internal/rollout.
 //
 // # Where things are
 //
@@ -13,6 +13,8 @@
 //	observe.go     makes reads, and decides nothing
 //	plan.go        the order in which things are planned, then one plan_*.go for each subject
 //	plan_reads.go  which reads a plan needs
+//	plan_gate.go   whether a step may be sent: it has a place in a rollout, or needs none
+//	watch.go       what came of a write that was sent under a place
 //	apply.go       sends steps and follows their operations
 //	status.go      the record's state, from the plan, a dry run or a failure
 //	schedule.go    when to look again

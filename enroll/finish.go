@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // saveTime is kept back from Deadline for writing the record.
@@ -15,6 +16,10 @@ const saveTime = 15 * time.Second
 func (r *run) record(ctx context.Context) (moreQueued bool, err error) {
 	if r.failure == nil && r.assessment.Gone() && !r.file.exists() {
 		return false, ErrNoSuchCluster
+	}
+	gate := gateFor(r.policies, r.req.Target)
+	if r.failure != nil && gate != nil {
+		r.ledger = ledgerAfterFailure(r.ledger, r.before, r.failure, gate)
 	}
 	end := ending{
 		req:        r.req,
@@ -42,7 +47,21 @@ func (r *run) record(ctx context.Context) (moreQueued bool, err error) {
 	}
 	r.log.Log(ctx, level, record.Message, "event", "record", "state", record.State, "reason", record.Reason, "trigger", r.req.Trigger)
 	LogUnhealthy(ctx, r.Log, record)
+	r.wakeRollouts(ctx, gate, record)
 	return r.file.stored.Record.Queued != nil, nil
+}
+
+// wakeRollouts spares the rollouts the wait for the next tick, where the new report is worth that.
+func (r *run) wakeRollouts(ctx context.Context, gate *rollout.Gate, record Record) {
+	if gate == nil || r.WakeRollouts == nil || record.RolloutReport == r.before.RolloutReport {
+		return
+	}
+	if !gate.Urgent(rollout.DecodeReport(r.before.RolloutReport), rollout.DecodeReport(record.RolloutReport)) {
+		return
+	}
+	if err := r.WakeRollouts(ctx); err != nil {
+		r.log.WarnContext(ctx, "the report waits for the next tick", "error", err)
+	}
 }
 
 // LogUnhealthy feeds the alert on features that are past the deadline for becoming healthy.

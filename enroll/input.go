@@ -20,6 +20,9 @@ type Input struct {
 	Last Record
 	Hold Hold
 	Now  time.Time
+
+	// writes says whether the plan's steps will be sent. If not, it asks for no place.
+	writes writeMode
 }
 
 // Observed is what has been read from Google.
@@ -38,6 +41,9 @@ type Observed struct {
 	Specs    map[feature.Name]MemberFeature
 	Bindings []Binding
 
+	// watchedSpecs holds the live spec of each feature that a rollout wants to hear of, whether or not
+	// a policy still names it. One that could not be read is left out.
+	watchedSpecs map[feature.Name]MemberFeature
 	// featuresFresh says that Features came from Google in this round, and not from a cache.
 	featuresFresh bool
 }
@@ -122,6 +128,30 @@ func (in *Input) managed() bool {
 	}
 	return len(in.Desired.Policies) > 0 || in.Selection.Wait != nil
 }
+
+// newFor is how long after its creation a cluster can count as new.
+const newFor = 6 * time.Hour
+
+// mayBeNew reports whether the target has never been enrolled, and is young enough to need no place.
+func (in *Input) mayBeNew(l ledger) bool {
+	return !in.wasEnrolled(l) && in.Now.Sub(in.createdAt()) < newFor
+}
+
+// wasEnrolled also goes by the record's state, which is all that format 1 kept.
+func (in *Input) wasEnrolled(l ledger) bool {
+	remembered := l.ClusterID == in.clusterID() && l.WasEnrolled
+	recorded := in.Last.ClusterID == in.clusterID() && in.Last.State == Enrolled
+	return remembered || recorded
+}
+
+// gated reports whether the plan's writes need places.
+func (in *Input) gated() bool {
+	gate := in.Selection.Gate
+	return gate != nil && !gate.Exempt && in.writes == writesOn
+}
+
+// labelsDigest changes when the target is relabelled.
+func (in *Input) labelsDigest() string { return feature.Digest(cloneMap(in.Subject().Labels)) }
 
 // names reports whether a policy names the feature.
 func (in *Input) names(name feature.Name) bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/memberspec"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 const (
@@ -23,6 +24,10 @@ const (
 type ledger struct {
 	// ClusterID is the cluster that the ledger is about. Another cluster may take its name later.
 	ClusterID string `json:"clusterId,omitempty"`
+	// WasEnrolled says that it has been Enrolled, and so is no longer new.
+	WasEnrolled bool `json:"wasEnrolled,omitempty"`
+	// NeededPerson says that it was blocked before that.
+	NeededPerson bool `json:"neededPerson,omitempty"`
 	// OwnMembership is the membership that we created, or set out to.
 	OwnMembership string `json:"claim,omitempty"`
 	// ReportedMembership is one that Hub, in refusing ours, said that the cluster already has.
@@ -41,6 +46,10 @@ type ledger struct {
 	Scopes map[string]string `json:"scopes,omitempty"`
 
 	Attempts map[attemptKey]attempt `json:"attempts,omitempty"`
+	// Watches follows the writes that were sent under a place or as a rollback, oldest first.
+	Watches []watch `json:"watches,omitempty"`
+	// Report is what the cluster tells the rollouts, less its watches. It is stored beside the memory.
+	Report rollout.Report `json:"-"`
 	// NotBefore is the end of a Retry-After that came with a refused read.
 	NotBefore time.Time `json:"notBefore,omitzero"`
 	// Journal holds writes that are not in the history yet.
@@ -59,6 +68,12 @@ type featureLedger struct {
 	// Outcome holds for as long as the live and wanted specs have the digest OutcomeFor.
 	Outcome    Outcome `json:"outcome,omitempty"`
 	OutcomeFor string  `json:"settled,omitempty"`
+	// SetBy gives the policy that each of our fields came from, so that a dropped one has an owner.
+	SetBy map[feature.Path]string `json:"setBy,omitempty"`
+	// Good holds the latest specs that the member had in health, oldest first.
+	Good []goodSpec `json:"good,omitempty"`
+	// Added is set from when we first write the feature on an existing cluster until it is healthy.
+	Added *addedSpec `json:"added,omitempty"`
 }
 
 // ledgerOf decodes a record's memory. Memory that cannot be read is forgotten, which errs on the
@@ -66,8 +81,9 @@ type featureLedger struct {
 func ledgerOf(record Record) ledger {
 	var l ledger
 	if err := json.Unmarshal([]byte(record.Memory), &l); err != nil {
-		return ledger{}.clone()
+		l = ledger{}
 	}
+	l.Report = rollout.DecodeReport(record.RolloutReport)
 	return l.clone()
 }
 
@@ -82,7 +98,19 @@ func (l ledger) into(record Record) Record {
 	if record.Memory == "{}" {
 		record.Memory = ""
 	}
+	record.RolloutReport = l.fullReport().Encode()
 	return record
+}
+
+// fullReport returns the report with what the watches now show.
+func (l ledger) fullReport() rollout.Report {
+	report := l.Report
+	report.ClusterID = l.ClusterID
+	report.Watches = nil
+	for _, w := range l.Watches {
+		report.Watches = append(report.Watches, w.report())
+	}
+	return report
 }
 
 func (l ledger) withLatestWrites(keep int) ledger {
@@ -99,6 +127,8 @@ func (l ledger) withLatestWrites(keep int) ledger {
 func (l ledger) clone() ledger {
 	l.Leftovers = slices.Clone(l.Leftovers)
 	l.UnnamedDefaults = slices.Clone(l.UnnamedDefaults)
+	l.Watches = slices.Clone(l.Watches)
+	l.Report.Returned = slices.Clone(l.Report.Returned)
 	l.Journal = slices.Clone(l.Journal)
 	l.Retriggers = slices.Clone(l.Retriggers)
 	l.Features = cloneMap(l.Features)
@@ -183,6 +213,7 @@ func (l *ledger) noteSending(step Step, now time.Time, newRequestID func() strin
 		f.Memory = f.With(*step.write)
 		l.Features[step.Feature] = f
 	}
+	l.startWatching(step, now)
 	l.Journal = latest(append(l.Journal, step.recorded()), mostJournal)
 }
 

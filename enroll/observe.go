@@ -190,3 +190,34 @@ func (r specsRead) perform(ctx context.Context, o *observer) error {
 	}
 	return nil
 }
+
+// watchedSpecsRead reads the specs that a rollout wants to hear of, unless this round has them already.
+// A read that fails only leaves the rollout without news, so it is no error.
+type watchedSpecsRead struct {
+	member   MembershipName
+	features []feature.Name
+}
+
+func (r watchedSpecsRead) perform(ctx context.Context, o *observer) error {
+	observed := &o.in.Observed
+	observed.watchedSpecs = map[feature.Name]MemberFeature{}
+	for _, name := range r.features {
+		live, known := observed.Specs[name]
+		if !known {
+			live, known = r.readSpec(ctx, o.cloud, name)
+		}
+		if known {
+			observed.watchedSpecs[name] = live
+		}
+	}
+	return nil
+}
+
+func (r watchedSpecsRead) readSpec(ctx context.Context, cloud Reader, name feature.Name) (live MemberFeature, known bool) {
+	specs, err := cloud.MemberFeatures(ctx, r.member)
+	live = specs[name]
+	if err == nil && len(live.Spec) == 0 {
+		live, err = cloud.MemberFeatureV1(ctx, r.member, name)
+	}
+	return live, err == nil || isFault(err, Missing)
+}

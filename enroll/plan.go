@@ -19,16 +19,20 @@ func plan(in Input, l ledger) Result {
 	}
 	p := newPlanner(&in, l)
 	p.Record = p.carriedOverRecord()
+	p.judgeWatches()
 	if !in.Target.IsMember() {
 		p.planLeftovers()
 	}
 	if in.managed() {
 		p.planEnrollment()
 	}
+	p.concludeWaiting()
+	p.writeReport()
 	if len(p.Steps) > 0 {
 		p.report(newProblem(OperationPending, "Next: %s.", p.Steps[0].Summary))
 	}
 	p.Record = situationOf(&in, p.Result).judge(p.Record)
+	p.rememberAge()
 	return p.Result
 }
 
@@ -39,7 +43,7 @@ func planHold(in Input, l ledger) Result {
 	return Result{
 		Record: situationOf(&in, Result{}).judge(record),
 		lookAt: in.Now.Add(min(in.Hold.Until.Sub(in.Now), holdRecheck)),
-		ledger: l,
+		ledger: in.ledgerOnHold(l),
 	}
 }
 
@@ -49,6 +53,7 @@ func (p *planner) planEnrollment() {
 		p.report(obstacle)
 		return
 	}
+	p.report(p.policiesNotReady())
 	if obstacle := p.planMembership(); obstacle != nil {
 		p.report(obstacle)
 		return

@@ -19,8 +19,8 @@ func (in *Input) obstacle() *problem {
 
 // notReady says why the cluster, or its policies, are not ready for enrollment.
 func (in *Input) notReady() *problem {
-	if wait := in.Selection.Wait; wait != nil {
-		return &problem{State: Waiting, Reason: wait.Reason, Message: wait.Message, Fix: wait.Fix}
+	if trouble := in.policiesNotReady(); trouble != nil && !in.mayRestoreMeanwhile() {
+		return trouble
 	}
 	if trouble := clusterNotRunning(in.Observed.Cluster); trouble != nil {
 		return trouble
@@ -32,6 +32,21 @@ func (in *Input) notReady() *problem {
 		}
 	}
 	return in.versionTooOld()
+}
+
+// policiesNotReady says why the policies allow no new write, such as an invalid one that matches.
+func (in *Input) policiesNotReady() *problem {
+	wait := in.Selection.Wait
+	if wait == nil {
+		return nil
+	}
+	return &problem{State: Waiting, Reason: wait.Reason, Message: wait.Message, Fix: wait.Fix}
+}
+
+// mayRestoreMeanwhile reports whether the plan goes on while the policies are not ready, since the
+// cluster may have something to get back. The gate then lets nothing else through.
+func (in *Input) mayRestoreMeanwhile() bool {
+	return in.gated() && len(in.Desired.Policies) > 0 && in.Candidate().Registered
 }
 
 func clusterNotRunning(c *Cluster) *problem {

@@ -44,6 +44,8 @@ func (p *planner) planContainerd() *problem {
 		Cluster:  c.Name,
 		Spec:     spec,
 		waits:    p.member == nil,
+		carries:  p.containerdChanges(missing),
+		watch:    watched{Values: valuesAt(def.Fields(want), missing)},
 		// It is the same write for as long as the policy is the same, whatever it is merged with.
 		intent: feature.Digest(want, source, p.Selection.Revisions[source]),
 	}

@@ -11,10 +11,17 @@ import (
 func (p *planner) planFeatures(identity workloadIdentity) {
 	p.ledger.UnnamedDefaults = slices.DeleteFunc(p.ledger.UnnamedDefaults, p.names)
 	for _, def := range p.featureOrder() {
-		if !p.plansFor(def.Name) {
+		var status FeatureStatus
+		var trouble *problem
+		switch {
+		case p.takesBack(def.Name):
+			status, trouble = p.planTakingBack(def)
+		case p.plansFor(def.Name):
+			status, trouble = p.planFeature(def, identity)
+		default:
+			p.showHealthOfFailed(def.Name)
 			continue
 		}
-		status, trouble := p.planFeature(def, identity)
 		if trouble != nil {
 			status = status.stoppedBy(trouble)
 			own := *trouble
@@ -89,6 +96,7 @@ func (p *planner) planEnabling(def *feature.Definition, waits bool) *problem {
 		Summary:    fmt.Sprintf("enable %s in fleet %s", def.Name, fleet),
 		Membership: MembershipName{Fleet: fleet},
 		waits:      waits,
+		carries:    p.enablingChange(def.Name),
 	}
 	found, enabled := p.Observed.Features[def.Name]
 	switch {

@@ -46,7 +46,8 @@ func (p *planner) withHealth(name feature.Name, status FeatureStatus) FeatureSta
 	if status.HealthOverdue && status.Health != feature.Warning {
 		p.warn(fmt.Sprintf("%s has not been healthy for over %.0f minutes.", name, HealthDeadline.Minutes()))
 	}
-	if at := nextHealthLook(status.Health, f, p.Now); !at.IsZero() {
+	// A write that has just landed under a place has a schedule of its own.
+	if at := nextHealthLook(status.Health, f, p.Now); !at.IsZero() && !p.awaitsFirstVerdict(name) {
 		p.lookAgainBy(at)
 	}
 	return status

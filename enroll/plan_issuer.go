@@ -44,6 +44,7 @@ func (p *planner) planIssuer() workloadIdentity {
 			Membership:    p.member.Name,
 			Issuer:        c.Name.issuer(),
 			membershipUID: p.member.UniqueID,
+			carries:       p.issuerChange(),
 		})
 	}
 	p.report(identity.obstacle)

@@ -92,6 +92,7 @@ func (p *planner) planRegistration(afterLeftover bool) *problem {
 		Cluster:    c.Name,
 		Labels:     map[string]string{OwnerLabel: ownerLabel(c.ID)},
 		waits:      afterLeftover,
+		carries:    p.registrationChanges(),
 	}
 	if p.wantsIssuer() && c.WorkloadPool != "" {
 		step.Issuer = c.Name.issuer()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
@@ -21,6 +22,7 @@ var fleetSideStages = []readStage{
 	neededBindings,
 	neededFeatures,
 	neededSpecs,
+	neededWatchedSpecs,
 }
 
 func neededFleet(in *Input, l ledger) read {
@@ -106,7 +108,7 @@ func neededFeatures(in *Input, l ledger) read {
 		// Cached defaults will do, since a new membership has no spec to write over.
 		return featuresRead{fresh: false}
 	}
-	if len(in.Desired.Features) == 0 && len(l.UnnamedDefaults) == 0 {
+	if len(in.Desired.Features) == 0 && len(l.UnnamedDefaults) == 0 && !l.hasAddedSpec() {
 		return nil
 	}
 	return featuresRead{fresh: true}
@@ -122,7 +124,8 @@ func neededSpecs(in *Input, l ledger) read {
 	r := specsRead{member: member.Name}
 	for _, def := range feature.All {
 		_, enabled := in.Observed.Features[def.Name]
-		matters := in.names(def.Name) || in.awaited(def.Name) || slices.Contains(l.UnnamedDefaults, def.Name)
+		mayBeTakenBack := l.Features[def.Name].Added != nil
+		matters := in.names(def.Name) || in.awaited(def.Name) || slices.Contains(l.UnnamedDefaults, def.Name) || mayBeTakenBack
 		if !enabled || !matters {
 			continue
 		}
@@ -132,6 +135,29 @@ func neededSpecs(in *Input, l ledger) read {
 		_, touched := l.Features[def.Name]
 		if touched || !justMadeByUs {
 			r.confirmAbsent = append(r.confirmAbsent, def.Name)
+		}
+	}
+	return r
+}
+
+// neededWatchedSpecs reads what a rollout waits to hear of, whatever has become of the cluster's
+// policies: a failure counts even where nothing more can be written.
+func neededWatchedSpecs(in *Input, l ledger) read {
+	gate := in.Selection.Gate
+	if gate == nil || in.gone() || in.Last.Membership == nil {
+		return watchedSpecsRead{}
+	}
+	member, err := ParseMembership(in.Last.Membership.Name)
+	if err != nil {
+		return watchedSpecsRead{}
+	}
+	r := watchedSpecsRead{member: member}
+	for _, def := range feature.All {
+		key := specKey(def.Name)
+		watched := slices.ContainsFunc(l.Watches, func(w watch) bool { return w.Key == key && w.active(gate, in.Now) })
+		failed := slices.ContainsFunc(gate.Failures, func(f rollout.Failure) bool { return f.Key == string(key) })
+		if watched || failed {
+			r.features = append(r.features, def.Name)
 		}
 	}
 	return r

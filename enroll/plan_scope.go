@@ -44,6 +44,8 @@ func (p *planner) planBinding(scope string) Outcome {
 		Scope:      scope,
 		Labels:     map[string]string{OwnerLabel: ownerLabel(p.clusterID())},
 		waits:      p.member == nil,
+		carries:    p.bindingChange(),
+		watch:      watched{Scope: scope},
 	}
 	at := slices.IndexFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == scope })
 	if at < 0 {
@@ -77,6 +79,8 @@ func (p *planner) planUnbinding(b Binding) {
 		Summary:    "remove our binding to scope " + b.Scope,
 		Membership: p.memberName,
 		Scope:      b.Scope,
+		carries:    unbindingChange(askedBy),
+		watch:      watched{Scope: b.Scope},
 	}))
 }
 

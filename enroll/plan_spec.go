@@ -22,27 +22,69 @@ func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, 
 		return p.letGo(def.Name), nil
 	}
 
+	spec, isRollback := p.withRolledBackVersion(spec)
 	decision := memberspec.Decide(spec, memberspec.Options{
 		Overwrite:     p.Desired.Overwrite,
 		FollowDefault: p.planFollowing(spec),
-		// Whoever takes a halted revision off a cluster is repairing it, so that is never a lost write.
-		KeepRepairs: p.Selection.Halted,
+		KeepRepairs:   p.Selection.Halted,
 	})
 	p.rememberSpec(def.Name, decision.Memory)
+	p.rememberGood(spec, decision)
 	switch {
 	case decision.Outcome == memberspec.Conflict:
 		return p.conflict(spec)
 	case decision.Write == nil:
+		p.noteAtRest(spec)
 		return FeatureStatus{Outcome: p.lastingOutcome(spec, decision), Reason: Reason(decision.Remark)}, nil
 	case !decision.Write.Sync && decision.Spec.HasSealedSecret():
 		return FeatureStatus{}, newProblem(SpecNotWritable, "Writing %s would erase a secret that Hub shows only encrypted.", def.Name).
 			withFix("List the authMethods in policy %s, with each secret as a Secret Manager reference.", list(p.Desired.Policies))
 	}
-	outOfTurn := p.outOfTurn(def.Name)
 	step := p.specStep(spec, decision)
+	step.leave = p.leaveToRestore(spec, decision, isRollback)
+	if p.wouldUndoRepair(spec, step) {
+		return p.repairedByHand(spec)
+	}
+	return p.proposeSpec(spec, step, waits)
+}
+
+// proposeSpec proposes the write of a spec. If that has to wait for a place, the member meanwhile
+// gets back anything that it has lost.
+func (p *planner) proposeSpec(spec memberspec.Classified, step Step, waits bool) (FeatureStatus, *problem) {
+	var outOfTurn *problem
+	if step.leave == noLeave {
+		outOfTurn = p.outOfTurn(step.Feature) // restoring waits for nothing
+	}
 	step.waits = waits || outOfTurn != nil
-	heldBack := p.propose(step)
-	return FeatureStatus{Outcome: Pending}, cmp.Or(heldBack, outOfTurn)
+	if outOfTurn != nil {
+		step.leave = forecastOnly // it asks for its place when its turn has come
+	}
+	if trouble := cmp.Or(p.propose(step), outOfTurn); trouble != nil || !p.isWithheld(step) {
+		return FeatureStatus{Outcome: Pending}, trouble
+	}
+	if restoring, needed := p.restoringStep(spec); needed && !waits {
+		return FeatureStatus{Outcome: Pending}, p.propose(restoring)
+	}
+	status := FeatureStatus{Outcome: Pending, Reason: RolloutPending}
+	if outcome := p.featureLedger(step.Feature).Outcome; outcome != "" && spec.Class != memberspec.Absent {
+		status.Outcome = outcome // it stays as it is
+	}
+	return status, nil
+}
+
+// noteAtRest notes that a feature has what the policies want, and which policy each field is from.
+func (p *planner) noteAtRest(spec memberspec.Classified) {
+	name := spec.Feature.Name
+	p.atRest[name] = true
+	if p.Selection.Gate == nil {
+		return
+	}
+	f := p.featureLedger(name)
+	f.SetBy = map[feature.Path]string{}
+	for path := range spec.Wanted.Leaves() {
+		f.SetBy[path] = p.Desired.Sources[featureField(name)+"."+path]
+	}
+	p.setFeatureLedger(name, f)
 }
 
 // memberSpec gathers what is known of one feature on the member.
@@ -122,6 +164,8 @@ func (p *planner) specStep(spec memberspec.Classified, decision memberspec.Decis
 		Spec:         decision.Spec,
 		replacesSpec: spec.Class != memberspec.Absent,
 		write:        decision.Write,
+		carries:      p.specChanges(spec, decision),
+		watch:        p.watchedSpec(spec, decision),
 	}
 	if decision.Write.Sync {
 		step.Action = SyncToDefault
@@ -133,8 +177,7 @@ func (p *planner) specStep(spec memberspec.Classified, decision memberspec.Decis
 	return step
 }
 
-// planFollowing notes a changed fleet default that the member is to follow, and reports whether it
-// may do so now. That goes in waves too.
+// planFollowing notes a changed fleet default that the member is to follow, and reports whether it does.
 func (p *planner) planFollowing(spec memberspec.Classified) bool {
 	if !p.Desired.FollowDefaults || len(spec.Default) == 0 || !spec.DefaultChanged() {
 		return false
@@ -162,4 +205,13 @@ func (p *planner) conflict(spec memberspec.Classified) (FeatureStatus, *problem)
 	}
 	return status, newProblem(FeatureConflict, "Someone else set %s on this cluster: %s.", name, list(details)).
 		withFix("Make the policy or the cluster's settings agree, or set onConflict: overwrite in the policy.")
+}
+
+// repairedByHand reports a member on which a write of ours failed, and which someone has since put right.
+func (p *planner) repairedByHand(spec memberspec.Classified) (FeatureStatus, *problem) {
+	status, trouble := p.conflict(spec)
+	if len(status.Fields) == 0 {
+		trouble = newProblem(FeatureConflict, "Someone else changed %s on this cluster.", spec.Feature.Name)
+	}
+	return status, trouble.withFix("Our write failed here, so their change stays. Edit the policy or go back; or raise rollout.maxFailures to go on.")
 }

@@ -1,6 +1,10 @@
 package enroll
 
-import "time"
+import (
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
 
 const (
 	// mostLost is how often a write is lost before it counts as having no effect.
@@ -22,6 +26,11 @@ type planner struct {
 	awaitingLateDefault bool
 	// stillWanted holds the keys of the attempts that this plan has a use for.
 	stillWanted map[attemptKey]bool
+	// atRest holds the features that have what the policies want.
+	atRest map[feature.Name]bool
+	// asks holds the writes that need a place, and placesInUse the places that the plan has a use for.
+	asks        []Step
+	placesInUse map[int64]bool
 }
 
 func newPlanner(in *Input, l ledger) *planner {
@@ -29,6 +38,8 @@ func newPlanner(in *Input, l ledger) *planner {
 		Input:       in,
 		Result:      Result{ledger: l.forCluster(in.clusterID())},
 		stillWanted: map[attemptKey]bool{},
+		atRest:      map[feature.Name]bool{},
+		placesInUse: map[int64]bool{},
 	}
 }
 
@@ -50,17 +61,22 @@ func (p *planner) lookAgainBy(at time.Time) {
 }
 
 // propose adds a step to the plan, unless an earlier attempt says to wait. Then it returns why.
+// A step that lacks a place is withheld instead, which is no problem of the step's own.
 func (p *planner) propose(step Step) *problem {
 	p.stillWanted[step.key()] = true
-	if step.waits {
-		p.Steps = append(p.Steps, step)
-		return nil
+	if !step.waits {
+		if trouble := heldBackBy(p.ledger.Attempts[step.key()], step, p.Now); trouble != nil {
+			return trouble
+		}
 	}
-	if trouble := heldBackBy(p.ledger.Attempts[step.key()], step, p.Now); trouble != nil {
-		return trouble
+	step = p.withLeave(step)
+	if step.leave == noLeave {
+		return p.withhold(step)
 	}
 	p.Steps = append(p.Steps, step)
-	p.ready = append(p.ready, step)
+	if !step.waits {
+		p.ready = append(p.ready, step)
+	}
 	return nil
 }
 

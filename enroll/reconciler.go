@@ -14,6 +14,10 @@ type Reconciler struct {
 	Policies func(context.Context) (Policies, error)
 	Random   Random
 	Log      *slog.Logger
+	// WakeRollouts, if set, has the rollouts take in a cluster's report now, and not at the next tick.
+	//
+	// Deprecated: plumbing for this module's rollouts. It keeps working.
+	WakeRollouts func(context.Context) error
 }
 
 // ErrNoSuchCluster says that a request named a cluster that does not exist and never had a record.

@@ -40,9 +40,12 @@ type Record struct {
 	Message string `json:"message,omitempty"`
 	Fix     string `json:"fix,omitempty"`
 
-	Policies  []string         `json:"policies,omitempty"`
+	Policies []string `json:"policies,omitempty"`
+	// Revisions gives the revision of each policy that the cluster has. It moves on when no change of that policy waits.
 	Revisions map[string]int64 `json:"revisions,omitempty"`
-	// Rollouts gives, for each policy, the latest of its rollouts that has reached the cluster.
+	// Rollouts is Selection's field of that name.
+	//
+	// Deprecated: plumbing that this module no longer sets. It keeps working.
 	Rollouts   map[string]int64               `json:"rollouts,omitempty"`
 	Scopes     map[string]Outcome             `json:"scopes,omitempty"`
 	Membership *MembershipStatus              `json:"membership,omitempty"`
@@ -62,6 +65,10 @@ type Record struct {
 	Queued *Queued `json:"queued,omitempty"`
 	// Memory is what the planner remembers of its own writes. Its content is private.
 	Memory string `json:"memory,omitempty"`
+	// RolloutReport is what the cluster tells the rollouts. Its content is private.
+	//
+	// Deprecated: plumbing for this module's store. It keeps working.
+	RolloutReport string `json:"rolloutReport,omitempty"`
 }
 
 // MembershipStatus is a record's membership.
@@ -139,6 +146,7 @@ func (r Record) contentDigest() string {
 	r.Lease = nil
 	r.Queued = nil
 	r.Memory = ""
+	r.RolloutReport = ""
 	r.NextAttemptAt = time.Time{}
 	r.StateSince = time.Time{}
 	r.UpdatedAt = time.Time{}
@@ -147,7 +155,7 @@ func (r Record) contentDigest() string {
 
 // Differs reports whether r says or remembers anything that other does not.
 func (r Record) Differs(other Record) bool {
-	return r.Memory != other.Memory || r.contentDigest() != other.contentDigest()
+	return r.Memory != other.Memory || r.RolloutReport != other.RolloutReport || r.contentDigest() != other.contentDigest()
 }
 
 // AtRest reports whether the function has done what it can for the cluster, so that waiting longer

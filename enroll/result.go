@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // Result is a plan: the writes to make, and the record as things stand before them.
@@ -14,12 +15,19 @@ type Result struct {
 	Record Record
 	// Follows holds the digest of each changed fleet default that the cluster is to follow, by fleet
 	// and feature. FollowedBy is the policy that says so.
+	//
+	// Deprecated: plumbing that this module no longer reads. It keeps working.
 	Follows    map[string]string
 	FollowedBy string
 
 	// ready holds the steps that can be sent now.
-	ready    []Step
-	problems []*problem
+	ready []Step
+	// withheld holds the steps that wait for a place, which are not among Steps. pending says so for the record.
+	withheld []Step
+	pending  *problem
+	// rollbacks holds those of the ready steps that go back to what the cluster had, as a scan announces them.
+	rollbacks []rollout.Ask
+	problems  []*problem
 	// lookAt is when to look again even if nothing is wrong, or zero.
 	lookAt time.Time
 	// ledger is what the record is to remember.
@@ -37,6 +45,20 @@ func (r Result) sealed() Result {
 // Deprecated: plumbing for this module's command line. It keeps working.
 func (r Result) Retryable() bool {
 	return slices.ContainsFunc(r.problems, func(p *problem) bool { return !p.RetryAt.IsZero() || p.Reason == NotEffective })
+}
+
+// Withheld returns the steps that wait for a place in a rollout.
+//
+// Deprecated: plumbing for this module's command line. It keeps working.
+func (r Result) Withheld() []Step { return r.withheld }
+
+// Forecast returns what the cluster's own run would tell the rollouts before it sent anything.
+//
+// Deprecated: plumbing for this module's scans. It keeps working.
+func (r Result) Forecast() rollout.Report {
+	report := r.ledger.fullReport()
+	report.Asks = slices.Concat(report.Asks, r.rollbacks)
+	return report
 }
 
 // HeldUp reports whether anything keeps the cluster from being enrolled, other than the steps themselves.

@@ -73,7 +73,7 @@ func (r *run) load(ctx context.Context) (goesAhead bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	r.assessment.Input = Input{Target: r.req.Target, Fleets: r.Fleets, Last: record, Hold: hold, Now: now}
+	r.assessment.Input = Input{Target: r.req.Target, Fleets: r.Fleets, Last: record, Hold: hold, Now: now, writes: r.writes}
 	r.policies, err = r.Policies(ctx)
 	return err == nil, err
 }
@@ -81,7 +81,7 @@ func (r *run) load(ctx context.Context) (goesAhead bool, err error) {
 // observeTarget reads the cluster, chooses its policies, and readies the ledger for this run.
 func (r *run) observeTarget(ctx context.Context) error {
 	in := &r.assessment.Input
-	if err := r.choosePolicies(ctx, r.policies, in); err != nil {
+	if err := r.choosePolicies(ctx, r.policies, in, r.ledger); err != nil {
 		return err
 	}
 	r.ledger = r.ledger.forCluster(in.clusterID())
@@ -98,7 +98,7 @@ func (r *run) observeAndPlan(ctx context.Context) error {
 	in.Now = r.Clock.Now()
 	needed := in.neededReadBack(r.ledger)
 	if needed == readCluster {
-		if err := r.choosePolicies(ctx, r.policies, in); err != nil {
+		if err := r.choosePolicies(ctx, r.policies, in, r.ledger); err != nil {
 			return err
 		}
 	}

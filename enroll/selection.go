@@ -3,6 +3,7 @@ package enroll
 import (
 	"time"
 
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
@@ -11,6 +12,11 @@ type Policies interface {
 	// UsesFolders reports whether matching needs a project's ancestors, which cost extra reads.
 	UsesFolders() bool
 	Select(Candidate) Selection
+}
+
+// gatekeeper is a set of policies that has a gate for a cluster even when that is gone or cannot be read.
+type gatekeeper interface {
+	GateFor(recordID string) *rollout.Gate
 }
 
 // Candidate is a cluster that asks for its policies.
@@ -23,21 +29,35 @@ type Candidate struct {
 	Rollouts  map[string]int64
 	// Registered says that its record has a membership.
 	Registered bool
+	// MayBeNew says that it has never been enrolled, and was created within the last six hours.
+	MayBeNew bool
+	// NeededPerson says that it has been blocked since, which a later revision may be meant to put right.
+	NeededPerson bool
 }
 
-// Selection is the policies that apply to one cluster, each at the revision that the cluster may have.
+// Selection is the policies that apply to one cluster. They are the live revisions, unless the cluster is new.
 type Selection struct {
 	Enforced []*policy.Policy
 	DryRun   []*policy.Policy
 	// Revisions gives the revision of each of those policies.
 	Revisions map[string]int64
-	// Rollouts is the record's field of that name.
+	// Gate says which writes the cluster has a place for. Without one, no write needs a place.
+	//
+	// Deprecated: plumbing for this module's rollouts. It keeps working.
+	Gate *rollout.Gate
+	// Rollouts is copied to the record.
+	//
+	// Deprecated: plumbing that this module no longer sets. It keeps working.
 	Rollouts map[string]int64
-	// Halted says that the cluster has a revision whose rollout is halted.
+	// Halted leaves the cluster alone wherever someone has taken the wanted settings off it.
+	//
+	// Deprecated: plumbing that this module no longer sets. It keeps working.
 	Halted bool
 	// Enforcing reports whether a policy is enforced anywhere.
 	Enforcing func(policy string) bool
 	// MayFollow reports whether a policy's rollout lets the cluster move to a changed fleet default.
+	//
+	// Deprecated: plumbing that this module no longer sets. It keeps working.
 	MayFollow func(policy, key, digest string) bool
 	// Wait, when set, says why nothing may be done for the cluster yet.
 	Wait     *Wait

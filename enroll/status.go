@@ -29,14 +29,16 @@ type situation struct {
 	// problems and hasSteps are the plan's, under the enforced policies.
 	problems []*problem
 	hasSteps bool
-	writes   writeMode
+	// pending is set when an enrolled cluster waits for a place, which leaves it enrolled.
+	pending *problem
+	writes  writeMode
 	// trial is the record as it would be if the dry-run policies were enforced too. It is nil when none matches.
 	trial *Record
 }
 
 // situationOf describes a plan that is to be applied.
 func situationOf(in *Input, plan Result) situation {
-	s := situation{gone: in.gone(), managed: in.managed(), problems: plan.problems, hasSteps: len(plan.Steps) > 0}
+	s := situation{gone: in.gone(), managed: in.managed(), problems: plan.problems, hasSteps: len(plan.Steps)+len(plan.withheld) > 0, pending: plan.pending}
 	if in.onHold() {
 		s.hold = &in.Hold
 	}
@@ -74,7 +76,7 @@ func (s situation) judge(r Record) Record {
 	case len(s.problems) > 0:
 		v = gravest(s.problems)
 	default:
-		v = enrolledVerdict(r.Membership)
+		v = enrolledVerdict(r.Membership, s.pending)
 	}
 	r.State = v.state
 	r.Reason = v.reason
@@ -102,10 +104,15 @@ func gravest(problems []*problem) verdict {
 	return verdict{}
 }
 
-func enrolledVerdict(membership *MembershipStatus) verdict {
+func enrolledVerdict(membership *MembershipStatus, pending *problem) verdict {
 	v := verdict{state: Enrolled}
 	if membership != nil {
 		v.message = "Enrolled as " + membership.Name + "."
+	}
+	if pending != nil {
+		v.reason = pending.Reason
+		v.message += " " + clip(pending.Message, longestMessage)
+		v.fix = pending.Fix
 	}
 	return v
 }
@@ -160,7 +167,7 @@ func (a *Assessment) record(writes writeMode) Record {
 	s := situationOf(&a.Input, a.Result)
 	s.writes = writes
 	if writes != writesOn {
-		r.Plan = recordedSteps(a.Result.Steps)
+		r.Plan = recordedSteps(slices.Concat(a.Result.Steps, a.Result.withheld))
 	}
 	if a.Trial == nil {
 		return s.judge(r)

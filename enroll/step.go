@@ -7,6 +7,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/memberspec"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // Step is one write, with its reason. Only the tagged fields are recorded.
@@ -30,6 +31,14 @@ type Step struct {
 
 	// waits says that the step is only a forecast: something else has to happen before it can be sent.
 	waits bool
+	// carries holds the policies' changes that it makes. On an existing cluster it needs a place for them.
+	carries rollout.Changes
+	// leave says why it needs no place, or that it has one. Only planner.propose grants that.
+	leave leave
+	// place is the number of its place.
+	place int64
+	// watch is what to watch once it is sent under a place, or as a rollback.
+	watch watched
 	// replacesSpec says that it writes over a live spec.
 	replacesSpec bool
 	// membershipUID tells the membership that it writes to from an earlier one of the same name.

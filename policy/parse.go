@@ -75,3 +75,15 @@ func (p *Policy) DocumentWithRollout() map[string]any {
 	}
 	return doc
 }
+
+// ValueDigest digests a field's value as the policy has it, before placeholders are filled in.
+// It is empty if the policy does not set the field.
+//
+// Deprecated: plumbing for this module's rollouts. It keeps working.
+func (p *Policy) ValueDigest(field feature.Path) string {
+	value, set := feature.Spec(p.document).Get(field)
+	if !set {
+		return ""
+	}
+	return feature.Digest(value)
+}

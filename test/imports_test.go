@@ -28,12 +28,12 @@ var mayImport = map[string]string{
 	"policy/internal/extract":    "internal/feature",
 	"policy/internal/schemafile": "internal/feature policy",
 	"internal/memberspec":        "internal/feature",
-	"enroll":                     "internal/feature internal/location policy internal/memberspec",
+	"enroll":                     "internal/feature internal/location policy internal/memberspec internal/rollout",
 	"internal/trigger":           "internal/feature enroll",
 	"internal/gcp":               "internal/feature policy enroll",
-	"internal/store":             "internal/feature policy enroll",
+	"internal/store":             "internal/feature policy enroll internal/rollout",
 	"internal/revision":          "internal/feature policy enroll internal/store internal/rollout",
-	"internal/rollout":           "internal/feature policy enroll internal/store",
+	"internal/rollout":           "internal/feature policy",
 	"internal/sweep":             "internal/feature policy enroll internal/store internal/revision internal/rollout",
 	"internal/app":               "internal/feature policy enroll internal/store internal/revision internal/rollout internal/sweep internal/gcp internal/trigger",
 
@@ -47,7 +47,7 @@ var mayImport = map[string]string{
 
 	"internal/doctor":     "deploy internal/feature policy enroll internal/app internal/gcp internal/store internal/sweep",
 	"internal/policyfile": "internal/feature policy internal/yamljson internal/textfile",
-	"internal/report":     "internal/feature enroll internal/store",
+	"internal/report":     "internal/feature enroll internal/store internal/rollout",
 	"internal/smoke":      "internal/feature enroll",
 
 	"internal/cli":     "...",
@@ -63,7 +63,7 @@ var mayImport = map[string]string{
 var (
 	standardLibraryOnly = []string{"internal/sandbox/clock", "internal/sandbox/googleapis"}
 	// withoutIO are the packages that reach the world only through interfaces.
-	withoutIO = []string{"internal/memberspec", "internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
+	withoutIO = []string{"internal/rollout", "internal/memberspec", "internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
 	ioImports = "os/... net net/http/... cloud.google.com/... google.golang.org/api/... google.golang.org/grpc/..."
 )
 

@@ -38,6 +38,8 @@ func (d dispatcher) do(ctx context.Context, work trigger.Work) error {
 		return d.bulk(ctx, work)
 	case trigger.Tick:
 		return d.tick(ctx)
+	case trigger.Reports:
+		return d.takeReports(ctx)
 	case trigger.Task:
 		return d.Sweeper.Work(ctx, work.TaskID)
 	default:
@@ -156,9 +158,31 @@ func (d dispatcher) tick(ctx context.Context) error {
 
 	policies, policiesErr := d.Store.DuePolicies(ctx, now)
 	tasks, tasksErr := d.Store.DueTasks(ctx, now)
-	err = errors.Join(err, policiesErr, tasksErr, d.Topic.Policies(ctx, policies), d.Topic.Tasks(ctx, tasks), d.Sweeper.EnsureSweep(ctx), d.publishSettings(ctx))
+	err = errors.Join(err, policiesErr, tasksErr, d.Topic.Policies(ctx, policies), d.Topic.Tasks(ctx, tasks), d.wakeRollouts(ctx), d.Sweeper.EnsureSweep(ctx), d.publishSettings(ctx))
 	if err != nil {
 		d.log.ErrorContext(ctx, "the tick could not start all that is due", "event", "tickFailed", "error", err)
 	}
 	return nil
+}
+
+// wakeRollouts sends for the rollouts if any cluster's report is waiting for them.
+func (d dispatcher) wakeRollouts(ctx context.Context) error {
+	waiting, err := d.Store.HasReports(ctx)
+	if err != nil || !waiting {
+		return err
+	}
+	return d.Topic.Rollouts(ctx)
+}
+
+// takeReports does nothing when another instance has got there first, as one will have when many clusters report at once.
+func (d dispatcher) takeReports(ctx context.Context) error {
+	waiting, err := d.Store.HasReports(ctx)
+	if err != nil || !waiting {
+		return err
+	}
+	err = d.Rollouts.Advance(ctx)
+	if errors.Is(err, enroll.ErrChanged) {
+		return nil // what those others have left is picked up by the next tick
+	}
+	return err
 }

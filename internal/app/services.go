@@ -15,7 +15,6 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/gcp"
 	"github.com/fleet-enroller/enroller/internal/revision"
-	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 )
@@ -32,6 +31,7 @@ type Services struct {
 	Topic      *Topic
 	Loader     *revision.Loader
 	Checker    *revision.Checker
+	Rollouts   *revision.Rollouts
 	Reconciler *enroll.Reconciler
 	Sweeper    *sweep.Runner
 
@@ -65,12 +65,13 @@ func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 	s.Loader = &revision.Loader{Store: s.Store}
 	s.Reconciler = &enroll.Reconciler{
 		Assessor: assessor, Writer: s.Cloud, Store: s.Store, Random: random, Log: log,
-		Policies: func(ctx context.Context) (enroll.Policies, error) { return s.Loader.Catalog(ctx) },
+		Policies:     func(ctx context.Context) (enroll.Policies, error) { return s.Loader.Catalog(ctx) },
+		WakeRollouts: s.Topic.Rollouts,
 	}
-	rollouts := &rollout.Controller{Store: s.Store, Clock: s.Clock, Send: s.Topic.Clusters, Log: log}
-	s.Checker = &revision.Checker{Rollouts: rollouts, Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
+	s.Rollouts = &revision.Rollouts{Store: s.Store, Clock: s.Clock, Outbox: s.Topic, Log: log}
+	s.Checker = &revision.Checker{Rollouts: s.Rollouts, Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
 	s.Sweeper = &sweep.Runner{
-		Store: s.Store, Assessor: assessor, Loader: s.Loader, Checker: s.Checker, Rollouts: rollouts, Outbox: s.Topic, Log: log,
+		Store: s.Store, Assessor: assessor, Loader: s.Loader, Checker: s.Checker, Rollouts: s.Rollouts, Outbox: s.Topic, Log: log,
 		Bulk: func() sweep.Cloud { return s.Cloud.Bulk() },
 	}
 	s.Checker.Announce = s.Sweeper.PolicyChanged

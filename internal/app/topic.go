@@ -114,3 +114,8 @@ func (t *Topic) Policies(ctx context.Context, ids []string) error {
 func (t *Topic) Tasks(ctx context.Context, ids []string) error {
 	return sendOwn(ctx, t, ids, func(id string) trigger.Message { return trigger.Message{Task: id} })
 }
+
+// Rollouts has the rollouts take in the clusters' reports.
+func (t *Topic) Rollouts(ctx context.Context) error {
+	return sendOwn(ctx, t, []trigger.Message{{Rollouts: true}}, func(m trigger.Message) trigger.Message { return m })
+}

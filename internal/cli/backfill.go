@@ -12,8 +12,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
-	"github.com/fleet-enroller/enroller/internal/revision"
-	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // awaitPolicies lets edits go live. Straight after a push, the clusters would otherwise be judged by the old policies.
@@ -68,7 +67,7 @@ func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (
 	for _, f := range found.findings {
 		id, last := f.Input.Target.RecordID(), f.Input.Last
 		if err == nil && catalog.RollingOut() {
-			after := found.Reassess(cmd.Context(), f, catalog.Assuming(revision.AllPolicies))
+			after := found.Reassess(cmd.Context(), f, catalog.Ungated())
 			if revisions := after.Input.Selection.Revisions; len(after.Result.Steps) > 0 && !maps.Equal(revisions, last.Revisions) {
 				b.awaited[id] = revisions
 			}
@@ -137,7 +136,7 @@ func (b *backfill) heldUp() bool {
 			return false
 		}
 	}
-	return len(b.rollouts) > 0 && !slices.ContainsFunc(b.rollouts, func(r namedRollout) bool { return r.State == store.Progressing })
+	return len(b.rollouts) > 0 && !slices.ContainsFunc(b.rollouts, func(r namedRollout) bool { return r.State == rollout.Progressing })
 }
 
 func (b *backfill) refresh(ctx context.Context) error {
@@ -145,7 +144,7 @@ func (b *backfill) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.rollouts = slices.DeleteFunc(all, func(r namedRollout) bool { return r.State == store.Complete })
+	b.rollouts = slices.DeleteFunc(all, func(r namedRollout) bool { return r.State == rollout.Complete })
 	ids := slices.Sorted(maps.Keys(b.pending))
 	return b.Store.EachRecord(ctx, ids, func(i int, r enroll.Record) {
 		if r.Cluster == "" {

@@ -12,7 +12,6 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
 	"github.com/fleet-enroller/enroller/internal/gcp"
-	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 	"github.com/fleet-enroller/enroller/policy"
@@ -122,7 +121,7 @@ func scanForPlan(cmd *cobra.Command, s *app.Services, choose *selectorFlags, fil
 			}
 		}
 	}
-	return sel.scan(cmd, s, catalog.With(local).Assuming(revision.AllPolicies), replaced)
+	return sel.scan(cmd, s, catalog.With(local).Ungated(), replaced)
 }
 
 // fullest returns a finding's plan with its dry-run policies, if it has any.

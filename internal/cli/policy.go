@@ -133,7 +133,7 @@ func listCommand() *cobra.Command {
 			if !status.GoesLiveAt.IsZero() {
 				notes = append(notes, "an edit goes live after "+stamp(status.GoesLiveAt))
 			}
-			if status.Rollout.Admitted = ""; status.Rollout.Underway() {
+			if status.Rollout.Underway() {
 				notes = append(notes, "rollout "+string(status.Rollout.State))
 			}
 			all = append(all, namedStatus{doc.ID, status})

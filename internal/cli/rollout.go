@@ -13,6 +13,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -24,15 +25,15 @@ func rolloutCommand() *cobra.Command {
 }
 
 type namedRollout struct {
-	Policy            string             `json:"policy"`
-	State             store.RolloutState `json:"state"`
-	Revision          int64              `json:"revision"`
-	CompletedRevision int64              `json:"completedRevision"`
-	Wave              int                `json:"wave"`
-	Reached           int                `json:"reached"`
-	Total             int                `json:"total"`
-	Message           string             `json:"message"`
-	Failures          []store.Failure    `json:"failures"`
+	Policy            string          `json:"policy"`
+	State             rollout.Phase   `json:"state"`
+	Revision          int64           `json:"revision"`
+	CompletedRevision int64           `json:"completedRevision"`
+	Wave              int             `json:"wave"`
+	Reached           int             `json:"reached"`
+	Total             int             `json:"total"`
+	Message           string          `json:"message"`
+	Failures          []store.Failure `json:"failures"`
 }
 
 // readRollouts returns the rollouts of the named policies, or of all.
@@ -74,7 +75,7 @@ func rolloutStatusCommand() *cobra.Command {
 				for _, failure := range r.Failures {
 					printWrapped(w, "\n", fmt.Sprintf("%s failed on %s: %s", r.Policy, displayName(failure.Cluster), failure.Message))
 				}
-				if r.State == store.Halted {
+				if r.State == rollout.Halted {
 					printFix(w, "To go back: ", "enroller policy rollback "+shellQuote(r.Policy))
 				}
 			}
@@ -101,7 +102,7 @@ func pauseCommand(pause bool) *cobra.Command {
 			return err
 		}
 		// A halt is judged again when the policy is saved, and a save that changes nothing does not count.
-		halted := status.Value.Rollout.State == store.Halted
+		halted := status.Value.Rollout.State == rollout.Halted
 		if !pause && halted {
 			if err := setPaused(ctx, s, id, true); err != nil {
 				return err

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // directoryPolicy is a step that has Config Sync read a directory.
@@ -24,7 +24,7 @@ steps:
 `)
 }
 
-func (d *testDeployment) wantRollout(state store.RolloutState, reached int) namedRollout {
+func (d *testDeployment) wantRollout(state rollout.Phase, reached int) namedRollout {
 	d.t.Helper()
 	all := decodedOutput[[]namedRollout](d, "rollout", "status", "prod")
 	if len(all) != 1 || all[0].State != state || all[0].Reached != reached {
@@ -36,16 +36,16 @@ func (d *testDeployment) wantRollout(state store.RolloutState, reached int) name
 func TestRolloutPauseAndResume(t *testing.T) {
 	d := healthyTrio(t)
 	d.playSteps(directoryPolicy("two", "3m"))
-	d.wantRollout(store.Progressing, 1)
+	d.wantRollout(rollout.Progressing, 1)
 
 	wantAll(t, d.exits(0, "rollout", "pause", "prod"), "Paused.")
 	d.playSteps("{wait: 30m, then: 0s}")
-	d.wantRollout(store.Paused, 1)
+	d.wantRollout(rollout.Paused, 1)
 	wantAll(t, d.exits(0, "rollout", "status"), "prod", "Paused")
 
 	wantAll(t, d.exits(0, "rollout", "resume", "prod"), "Resumed.")
 	d.playSteps("{wait: 30m, then: 0s}")
-	if r := d.wantRollout(store.Complete, 3); r.Revision != 2 {
+	if r := d.wantRollout(rollout.Complete, 3); r.Revision != 2 {
 		t.Errorf("pausing and resuming made revision %d of revision 2", r.Revision)
 	}
 	for _, verb := range []string{"status", "pause", "resume"} {
@@ -56,7 +56,7 @@ func TestRolloutPauseAndResume(t *testing.T) {
 func TestRolloutHaltIsShownAndRolledBack(t *testing.T) {
 	d := healthyTrio(t)
 	d.playSteps(directoryPolicy("prdo", "10m"))
-	failures := d.wantRollout(store.Halted, 1).Failures
+	failures := d.wantRollout(rollout.Halted, 1).Failures
 	if len(failures) != 1 {
 		t.Fatalf("failures: %+v", failures)
 	}
@@ -76,11 +76,11 @@ func TestRolloutHaltIsShownAndRolledBack(t *testing.T) {
 
 	wantAll(t, d.exits(0, "rollout", "resume", "prod"), "stays halted")
 	d.playSteps("{wait: 15m, then: 0s}")
-	d.wantRollout(store.Halted, 1)
+	d.wantRollout(rollout.Halted, 1)
 
 	wantAll(t, d.exits(0, "policy", "rollback", "prod"), "revision 1")
 	d.playSteps("{wait: 10m, then: 0s}")
-	d.wantRollout(store.Complete, 1)
+	d.wantRollout(rollout.Complete, 1)
 	wantAll(t, shown("status", canary), "health Healthy")
 }
 

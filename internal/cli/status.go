@@ -28,7 +28,10 @@ func inTrouble(state enroll.State) bool { return slices.Contains(troubleFirst[:3
 
 // public leaves out the function's own bookkeeping.
 func public(r enroll.Record) enroll.Record {
-	r.Memory, r.Lease, r.Queued = "", nil, nil
+	r.Memory = ""
+	r.RolloutReport = ""
+	r.Lease = nil
+	r.Queued = nil
 	return r
 }
 

@@ -52,3 +52,9 @@ func (c *Client) applySpec(ctx context.Context, step enroll.Step, requestID stri
 	c.maskSecrets(ctx, op.Failure, secretVersions)
 	return op, nil
 }
+
+// removeSpec deletes one member's spec for one feature.
+func (c *Client) removeSpec(ctx context.Context, step enroll.Step, requestID string) (enroll.Operation, error) {
+	return fromHubV2(c.hubV2.Projects.Locations.Memberships.Features.Delete(step.Resource).
+		RequestId(requestID).Fields(operationFields).Context(ctx).Do())
+}

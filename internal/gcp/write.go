@@ -15,6 +15,7 @@ var senders = map[enroll.Action]func(c *Client, ctx context.Context, step enroll
 	enroll.EnableFeature:    (*Client).enableFeature,
 	enroll.SyncToDefault:    (*Client).syncToDefault,
 	enroll.ApplySpec:        (*Client).applySpec,
+	enroll.RemoveSpec:       (*Client).removeSpec,
 	enroll.UpdateContainerd: (*Client).updateContainerd,
 	enroll.Bind:             (*Client).bind,
 	enroll.Unbind:           (*Client).unbind,

@@ -241,3 +241,25 @@ func (c Classified) Digest() string { return feature.Digest(c.live, c.wanted) }
 
 // DefaultDigest changes when the fleet default does. It is stored.
 func (c Classified) DefaultDigest() string { return feature.Digest(c.fleetDefault) }
+
+// LiveFields returns the live spec, flattened.
+func (c Classified) LiveFields() feature.Fields { return c.live }
+
+// Held returns the write of ours that the live spec holds, if it is Ours.
+func (c Classified) Held() (Write, bool) {
+	if c.held == nil {
+		return Write{}, false
+	}
+	return *c.held, true
+}
+
+// HoldsLatestWrite reports whether the live spec is as we last left it.
+func (c Classified) HoldsLatestWrite() bool { return c.Class == Ours && !c.laterWriteWasLost() }
+
+// ChangedBy returns the fields of the live spec that a write would change.
+func (c Classified) ChangedBy(w Write) []feature.Path {
+	if w.Sync {
+		return c.changedBy(w.Spec)
+	}
+	return w.Changed
+}

@@ -72,13 +72,14 @@ func Write(w io.Writer, fleet Fleet) error {
 	}
 	for i, record := range fleet.Records {
 		record.Memory = ""
+		record.RolloutReport = ""
 		data.Clusters[i] = cluster{record, []entry{}}
 		if i < len(fleet.Histories) {
 			data.Clusters[i].History = entries(fleet.Histories[i])
 		}
 	}
 	for _, doc := range fleet.Policies {
-		if doc.Value.Rollout.Admitted = ""; !doc.Value.Deleted || doc.Value.LiveDigest != "" || doc.Value.Rollout.Underway() {
+		if !doc.Value.Deleted || doc.Value.LiveDigest != "" || doc.Value.Rollout.Underway() {
 			data.Policies = append(data.Policies, policyRow{doc.ID, doc.Value})
 		}
 	}

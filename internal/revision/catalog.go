@@ -17,8 +17,12 @@ type Catalog struct {
 	// entries is in order of id.
 	entries   []Entry
 	revisions map[revisionKey]compiledRevision
-	// assumedComplete is the policy whose rollout is taken to have reached every cluster. See Assuming.
-	assumedComplete string
+	state     rollout.State
+	gates     rollout.Gates
+	// distrustedSince is zero while new clusters may have every live revision.
+	distrustedSince time.Time
+	// ungated says that no write needs a place. See Ungated.
+	ungated bool
 
 	usesFolders bool
 	rollingOut  bool
@@ -41,11 +45,10 @@ type compiledRevision struct {
 type Entry struct {
 	ID     string
 	Status store.PolicyStatus
-	Gate   rollout.Gate
 
 	live compiledRevision
-	// guard is Status.Guard parsed, or nil.
-	guard *policy.Policy
+	// guard is Status.Guard parsed, and pending Status.PendingMatch. Either may be nil.
+	guard, pending *policy.Policy
 }
 
 // Live returns the live revision, or nil.
@@ -53,31 +56,44 @@ func (e *Entry) Live() *policy.Policy { return e.live.policy }
 
 func (e *Entry) liveIsEnforced() bool { return e.Live() != nil && e.Live().Mode == policy.Enforce }
 
-// revisionsInUse lists the revisions that clusters may have. During a rollout there are several.
-func (e *Entry) revisionsInUse() []int64 {
+// revisionsInUse lists the revisions of a policy that clusters may be given: the live one, and those kept for new clusters.
+func (c *Catalog) revisionsInUse(e *Entry) []int64 {
 	if e.Status.LiveRevision == 0 {
 		return nil
 	}
 	numbers := []int64{e.Status.LiveRevision}
-	if r := e.Status.Rollout; r.Underway() {
-		numbers = slices.Concat(numbers, r.Unfinished, []int64{r.Completed.Revision})
+	if c.distrustedSince.IsZero() {
+		return numbers
 	}
-	slices.Sort(numbers)
-	numbers = slices.Compact(numbers)
-	return slices.DeleteFunc(numbers, func(n int64) bool { return n == 0 })
+	for _, m := range c.recentlyTrusted(e) {
+		if m.Revision != e.Status.LiveRevision {
+			numbers = append(numbers, m.Revision)
+		}
+	}
+	return numbers
 }
 
 // setDerivedFields works out what follows from the statuses and the revisions. It is the last step in making a catalog.
 func (c *Catalog) setDerivedFields() {
+	terms := map[string]rollout.Terms{}
 	for i := range c.entries {
 		e := &c.entries[i]
+		r := e.Status.Rollout
 		e.live = c.revision(e.ID, e.Status.LiveRevision)
-		e.Gate = rollout.NewGate(e.ID, e.Status.Rollout)
-		if e.Status.Rollout.Underway() {
+		terms[e.ID] = rollout.Terms{
+			Revision:       e.Status.LiveRevision,
+			LiveAt:         e.Status.LiveAt,
+			Settings:       r.Settings(),
+			Halted:         r.State == rollout.Halted || c.state.Rollouts[e.ID].Halted,
+			UnsettledSince: r.UnsettledSince,
+		}
+		if r.Underway() {
 			c.rollingOut = true
 		}
 	}
-	c.usesFolders = slices.ContainsFunc(c.Policies(""), (*policy.Policy).UsesFolders)
+	c.gates = rollout.NewGates(c.state, terms)
+	pendingUsesFolders := slices.ContainsFunc(c.entries, func(e Entry) bool { return e.pending != nil && e.pending.UsesFolders() })
+	c.usesFolders = pendingUsesFolders || slices.ContainsFunc(c.Policies(""), (*policy.Policy).UsesFolders)
 }
 
 // revision returns a revision that is in use. Any other has no policy.
@@ -105,7 +121,7 @@ func (c *Catalog) Policies(id string) []*policy.Policy {
 		if id != "" && e.ID != id {
 			continue
 		}
-		for _, number := range e.revisionsInUse() {
+		for _, number := range c.revisionsInUse(&e) {
 			if p := c.revision(e.ID, number).policy; p != nil && p.Mode != policy.Off {
 				all = append(all, p)
 			}
@@ -123,18 +139,27 @@ func (c *Catalog) UsesFolders() bool { return c.usesFolders }
 // RollingOut reports whether any policy's rollout is underway.
 func (c *Catalog) RollingOut() bool { return c.rollingOut }
 
-// AllPolicies, given to Assuming, stands for every policy. No policy can have it as its id.
-const AllPolicies = "/"
+// RolloutState returns who waits for a place and who has one, as of the last change to any cluster's gate.
+func (c *Catalog) RolloutState() rollout.State { return c.state }
 
-// Assuming returns the catalog as it will be once a policy's rollout has reached every cluster.
-func (c *Catalog) Assuming(id string) *Catalog {
-	next := *c
-	next.assumedComplete = id
-	return &next
+// GateFor returns the gate of the cluster with this record.
+func (c *Catalog) GateFor(recordID string) *rollout.Gate {
+	gate := c.gates.For(recordID)
+	gate.Exempt = c.ungated
+	return gate
 }
 
-func (c *Catalog) assumesComplete(id string) bool {
-	return c.assumedComplete == id || c.assumedComplete == AllPolicies
+// IsNews reports whether a scan's forecast for a cluster may tell the rollouts anything.
+func (c *Catalog) IsNews(recordID string, forecast rollout.Report) bool {
+	known := c.state.Reports[recordID].Report
+	return len(forecast.Asks)+len(known.Asks) > 0 || !maps.Equal(forecast.Lacks, known.Lacks)
+}
+
+// Ungated returns the catalog as it will be once every rollout has reached every cluster.
+func (c *Catalog) Ungated() *Catalog {
+	next := *c
+	next.ungated = true
+	return &next
 }
 
 // With returns the catalog as it would be if these policies were live, in place of any with their ids.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
-	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -21,70 +20,92 @@ type Checker struct {
 	SourcesText string
 	Clock       enroll.Clock
 	Log         *slog.Logger
-	Rollouts    *rollout.Controller
+	Rollouts    *Rollouts
 	// Announce starts a scan of the clusters that a policy matches or used to match.
 	Announce func(ctx context.Context, id string) error
 }
 
 // Check validates a policy as it now is, and makes it live if it has been left alone long enough.
-// It then moves the policy's rollout on, if that is due.
+// It then moves the rollouts on, if the policy has a part in them.
 // It reads everything afresh, so it can be called at any time, any number of times.
 func (c *Checker) Check(ctx context.Context, id string) error {
-	update := func() error { return c.updateStatus(ctx, id, false) }
-	if err := store.RetryOnConflict(update); err != nil {
+	var moveOn bool
+	update := func() (err error) {
+		moveOn, err = c.updateStatus(ctx, id, false)
 		return err
 	}
-	completed, err := c.Rollouts.Advance(ctx, id)
-	if err != nil || !completed {
+	if err := store.RetryOnConflict(update); err != nil || !moveOn {
 		return err
 	}
-	// The end of a rollout is announced too.
-	return store.RetryOnConflict(update)
+	return c.Rollouts.Advance(ctx, id)
 }
 
 // MakeAllLive makes every valid policy live at once, as if it had always been there. Scenarios start from that.
 func (c *Checker) MakeAllLive(ctx context.Context) error {
 	ids, err := c.Outdated(ctx)
 	for _, id := range ids {
-		err = errors.Join(err, c.updateStatus(ctx, id, true))
+		_, updateErr := c.updateStatus(ctx, id, true)
+		err = errors.Join(err, updateErr)
 	}
 	return err
 }
 
 func (c *Checker) settingsDigest() string { return feature.Digest(c.SourcesText) }
 
-// updateStatus checks a policy once. With atOnce set, a valid text skips the quiet period, its rollout and the announcement.
-func (c *Checker) updateStatus(ctx context.Context, id string, atOnce bool) error {
+// updateStatus checks a policy once, and reports whether that could move a rollout on. With atOnce
+// set, a valid text skips the quiet period, its rollout and the announcement.
+func (c *Checker) updateStatus(ctx context.Context, id string, atOnce bool) (moveOn bool, err error) {
 	// The status is read first: if the policy changes after that, a later check follows and wins.
-	stored, err := c.Store.PolicyStatus(ctx, id)
+	stored, err := c.readStatus(ctx, id)
 	if err != nil {
-		return err
+		return false, err
 	}
 	doc, err := c.Store.Policy(ctx, id)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if !doc.Exists() && !stored.Exists() {
-		return nil
+		return false, nil
 	}
 	change, err := c.statusChange(ctx, stored.Value, doc, atOnce)
 	if err != nil {
-		return err
+		return false, err
 	}
 	now := c.Clock.Now()
 	if atOnce {
-		change.Status.Announced = rollout.Announcement(change.Status)
+		change.Status.Announced = announcement(change.Status)
 	}
-	rollout.Schedule(&change.Status, now)
+	change.Status = scheduled(change.Status, now)
+	moveOn = movesRollouts(stored.Value, change.Status)
 	if !stored.Exists() || !sameStatus(change.Status, stored.Value) {
 		change.Status.UpdatedAt = now
 		stored, err = c.Store.SavePolicyStatus(ctx, stored, change)
 		if err != nil {
-			return err
+			return false, err
 		}
 		c.logChange(ctx, id, change)
 	}
-	return c.announceIfNew(ctx, stored, change.Status, now)
+	return moveOn, c.announceIfNew(ctx, stored, change.Status, now)
+}
+
+// movesRollouts reports whether a check is a reason to look at the rollouts. A revision that has just
+// gone live is not, unless it may end a halt: its scan will do that.
+func movesRollouts(before, after store.PolicyStatus) bool {
+	hasFailures := len(after.Rollout.Failures) > 0
+	justLive := after.LiveRevision != before.LiveRevision
+	return hasFailures || after.Rollout.Underway() && !justLive
+}
+
+// readStatus first has the rollouts take over one that format 1 left open, so that an edit cannot lose its failures.
+func (c *Checker) readStatus(ctx context.Context, id string) (store.Doc[store.PolicyStatus], error) {
+	stored, err := c.Store.PolicyStatus(ctx, id)
+	if err != nil || !leftOpen(stored.Value) {
+		return stored, err
+	}
+	if err := c.Rollouts.Advance(ctx, id); err != nil {
+		return stored, err
+	}
+	return c.Store.PolicyStatus(ctx, id)
 }
 
 // statusChange works out the status that a document should have, and the revision to add, if any.
@@ -108,19 +129,19 @@ func (c *Checker) statusChange(ctx context.Context, old store.PolicyStatus, doc 
 		status.Guard = ""
 	case awaitQuiet:
 		status.GoesLiveAt = goesLiveAt
+		status.PendingMatch = e.matchText()
 	case goLive:
 		number, err := c.nextRevisionNumber(ctx, doc.ID, old.LiveRevision)
 		if err != nil {
 			return store.StatusChange{}, err
 		}
 		revision = &store.Revision{Number: number, Document: e.text, Digest: e.digest(), LiveAt: now}
-		status = withLiveRevision(status, *revision, e.mode())
-		rollout.Begin(&status, old.LiveRevision, now)
+		status = beginRollout(withLiveRevision(withHistory(status), *revision, e.mode()), old, now)
 		if atOnce {
-			rollout.Finish(&status, now)
+			status = asIfAlwaysLive(status, now)
 		}
 	}
-	return store.StatusChange{Status: status, Revision: revision, Selects: rollout.Selects(status) != rollout.Selects(old)}, nil
+	return store.StatusChange{Status: status, Revision: revision, Selects: selectsDigest(status) != selectsDigest(old)}, nil
 }
 
 // readEdit parses a document. A policy that is not live yet is also checked against the limit on live policies.
@@ -152,15 +173,14 @@ func (c *Checker) nextRevisionNumber(ctx context.Context, id string, live int64)
 // announceIfNew starts a scan of the policy's clusters if what applies to them has changed. The
 // status notes that only afterwards, so a crash in between repeats the scan instead of losing it.
 func (c *Checker) announceIfNew(ctx context.Context, stored store.Doc[store.PolicyStatus], status store.PolicyStatus, now time.Time) error {
-	announcement := rollout.Announcement(status)
-	if announcement == status.Announced {
+	if announcement(status) == status.Announced {
 		return nil
 	}
 	if err := c.Announce(ctx, stored.ID); err != nil {
 		return err
 	}
-	status.Announced = announcement
-	rollout.Schedule(&status, now)
+	status.Announced = announcement(status)
+	status = scheduled(status, now)
 	_, err := c.Store.SavePolicyStatus(ctx, stored, store.StatusChange{Status: status})
 	return err
 }
@@ -182,6 +202,7 @@ func (c *Checker) logInvalid(ctx context.Context, id string, status store.Policy
 // zones, and nanoseconds.
 func sameStatus(a, b store.PolicyStatus) bool {
 	digest := func(status store.PolicyStatus) string {
+		status.Rollout.NextAttemptAt = status.Rollout.NextAttemptAt.UTC().Truncate(time.Microsecond)
 		status.Errors = append([]policy.Issue{}, status.Errors...)
 		status.Warnings = append([]policy.Issue{}, status.Warnings...)
 		for _, at := range []*time.Time{&status.EditedAt, &status.GoesLiveAt, &status.NextAttemptAt} {

@@ -27,24 +27,33 @@ func (l *Loader) Catalog(ctx context.Context) (*Catalog, error) {
 	if previous != nil && previous.version.Equal(version) {
 		return previous, nil
 	}
+	// The places are read before the policies, so that a place is never newer than the revisions that it is used with.
+	state, err := l.Store.RolloutState(ctx)
+	if err != nil {
+		return nil, err
+	}
 	statuses, err := l.Store.PolicyStatuses(ctx)
 	if err != nil {
 		return nil, err
 	}
-	catalog := &Catalog{version: version, revisions: map[revisionKey]compiledRevision{}}
+	catalog := &Catalog{version: version, state: state.State, revisions: map[revisionKey]compiledRevision{}}
 	for _, doc := range statuses {
-		e := Entry{ID: doc.ID, Status: doc.Value}
-		if e.Status.Guard != "" {
-			e.guard = compile(doc.ID, e.Status.Guard).policy
-		}
-		for _, number := range e.revisionsInUse() {
-			key := revisionKey{id: doc.ID, number: number}
+		catalog.entries = append(catalog.entries, Entry{
+			ID:      doc.ID,
+			Status:  withHistory(doc.Value),
+			guard:   compile(doc.ID, doc.Value.Guard).policy,
+			pending: compile(doc.ID, doc.Value.PendingMatch).policy,
+		})
+	}
+	catalog.distrustedSince = distrustedSince(catalog.entries)
+	for _, e := range catalog.entries {
+		for _, number := range catalog.revisionsInUse(&e) {
+			key := revisionKey{id: e.ID, number: number}
 			catalog.revisions[key], err = l.loadRevision(ctx, key, previous)
 			if err != nil {
 				return nil, err
 			}
 		}
-		catalog.entries = append(catalog.entries, e)
 	}
 	catalog.setDerivedFields()
 	l.cached.Store(catalog)

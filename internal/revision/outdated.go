@@ -25,8 +25,8 @@ func (c *Checker) Outdated(ctx context.Context) ([]string, error) {
 		case !p.status.Valid:
 			c.logInvalid(ctx, p.id, p.status)
 		}
-		if p.status.Rollout.State == store.Halted {
-			rollout.LogHalted(ctx, c.Log, p.id, p.status.Rollout)
+		if p.status.Rollout.State == rollout.Halted {
+			logHalted(ctx, c.Log, p.id, p.status.Rollout)
 		}
 	}
 	return ids, nil

@@ -5,73 +5,81 @@ import (
 	"slices"
 
 	"github.com/fleet-enroller/enroller/enroll"
-	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
 const maxMatchWarnings = 10
 
-// Select returns the policies that apply to a cluster, each at the revision that its wave allows.
+// Select returns the policies that apply to a cluster, and its gate. An existing cluster gets the
+// live revisions, and its gate says which of their changes may be written.
 func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
-	s := selection{cluster: cluster}
-	// withheld are the enforced policies that match the cluster, but whose rollouts have not reached it.
-	var withheld []*Entry
-	for i := range c.entries {
-		e := &c.entries[i]
-		r, reachedBy := &e.Status.Rollout, cluster.Rollouts[e.ID]
-		switch {
-		case !r.Underway():
-			enforced := s.add(e.live, e.Status.LiveRevision)
-			if enforced {
-				s.noteReachedBy(e.ID, reachedBy)
-			}
-		case c.assumesComplete(e.ID) || e.Gate.Opens(cluster):
-			enforced := s.add(e.live, e.Status.LiveRevision)
-			if enforced || reachedBy > 0 || e.Gate.Admitted(cluster.RecordID) {
-				s.noteReachedBy(e.ID, r.Sequence)
-				s.Halted = s.Halted || r.State == store.Halted
-			}
-		default:
-			number := e.Gate.Fallback(cluster)
-			if _, inUse := c.revisions[revisionKey{id: e.ID, number: number}]; !inUse && number != 0 {
-				number = r.Completed.Revision
-			}
-			s.noteReachedBy(e.ID, reachedBy)
-			enforced := s.add(c.revision(e.ID, number), number)
-			if !enforced && e.liveIsEnforced() {
-				matched := s.match(e.Live())
-				if matched {
-					withheld = append(withheld, e)
-				}
-			}
+	s := c.selectRevisions(cluster, nil)
+	gate := c.GateFor(cluster.RecordID)
+	if !c.ungated && isNew(cluster, s.enforcing) {
+		revisions, trusted := c.revisionsForNew(cluster.Subject)
+		switch treatmentOfNew(newCluster{
+			hasTrusted:   trusted,
+			liveIsAhead:  revisions != nil,
+			hasLater:     hasLater(cluster.Revisions, revisions),
+			neededPerson: cluster.NeededPerson,
+			halted:       slices.ContainsFunc(s.enforcing, func(e *Entry) bool { return gate.Terms[e.ID].Halted }),
+			paused:       slices.ContainsFunc(s.enforcing, func(e *Entry) bool { return gate.Terms[e.ID].Settings.Paused }),
+		}) {
+		case giveLive:
+			gate.Exempt = true
+		case giveOlder:
+			gate.Exempt = true
+			gate.Behind = true
+			s = c.selectRevisions(cluster, revisions)
+		case awaitEndOfHalt:
+			gate.NewAndHalted = true
+		case askForPlace:
 		}
 	}
 	for i := range c.entries {
-		s.applyGuard(&c.entries[i])
+		e := &c.entries[i]
+		s.applyGuard(e)
+		if !e.Status.GoesLiveAt.IsZero() && e.editConcerns(cluster.Subject) {
+			gate.EditPending = true
+		}
 	}
-	// A cluster is not first enrolled under half of its policies. Rollouts share one order, so two cannot wait for each other.
-	notYetEnrolled := len(s.Enforced) == 0 || !cluster.Registered
-	if len(withheld) > 0 && s.Wait == nil && notYetEnrolled {
-		s.Wait = waitForRollout(withheld[0])
-	}
+	s.Gate = gate
 	s.Enforcing = func(id string) bool {
 		e := c.Entry(id)
 		return e != nil && e.liveIsEnforced()
 	}
-	s.MayFollow = func(id, key, digest string) bool {
-		e := c.Entry(id)
-		if e == nil {
-			return false
-		}
-		return c.assumesComplete(id) || e.Gate.Follows(cluster, key, digest)
-	}
 	return s.Selection
+}
+
+// selectRevisions matches a cluster against the live revisions, or for some policies against others.
+func (c *Catalog) selectRevisions(cluster enroll.Candidate, instead map[string]int64) selection {
+	s := selection{cluster: cluster}
+	for i := range c.entries {
+		e := &c.entries[i]
+		revision, number := e.live, e.Status.LiveRevision
+		if other, replaced := instead[e.ID]; replaced {
+			revision, number = c.revision(e.ID, other), other
+		}
+		enforced := s.add(revision, number)
+		if enforced {
+			s.enforcing = append(s.enforcing, e)
+		}
+	}
+	return s
+}
+
+// editConcerns reports whether a cluster is matched by the policy as it is, or as its pending edit has it.
+func (e *Entry) editConcerns(subject policy.Subject) bool {
+	willMatch := e.pending != nil && e.pending.Matchable() && e.pending.Match(subject).Matched
+	return willMatch || enforcedOn(e.live, subject)
 }
 
 // selection is the answer of Select while it is being put together.
 type selection struct {
 	enroll.Selection
 	cluster enroll.Candidate
+	// enforcing holds the entry of each policy in Enforced.
+	enforcing []*Entry
 }
 
 // match reports whether a policy matches the cluster. If that cannot be told, it adds a warning.
@@ -129,17 +137,6 @@ func (s *selection) applyGuard(e *Entry) {
 	}
 }
 
-// noteReachedBy notes the sequence of the latest rollout of a policy that has reached the cluster.
-func (s *selection) noteReachedBy(id string, sequence int64) {
-	if sequence == 0 {
-		return
-	}
-	if s.Rollouts == nil {
-		s.Rollouts = map[string]int64{}
-	}
-	s.Rollouts[id] = sequence
-}
-
 func waitForValidPolicy(id string) *enroll.Wait {
 	return &enroll.Wait{
 		Reason:  enroll.PolicyInvalid,
@@ -147,16 +144,4 @@ func waitForValidPolicy(id string) *enroll.Wait {
 		Message: fmt.Sprintf("Policy %s matches the cluster, is invalid, and has no good revision to enforce.", id),
 		Fix:     fmt.Sprintf("Correct the errors listed in policyStatus/%s.", id),
 	}
-}
-
-func waitForRollout(e *Entry) *enroll.Wait {
-	wait := &enroll.Wait{
-		Reason:  enroll.RolloutPending,
-		Policy:  e.ID,
-		Message: fmt.Sprintf("Policy %s is rolling out, and has not reached this cluster.", e.ID),
-	}
-	if state := e.Status.Rollout.State; state != store.Progressing {
-		wait.Fix = fmt.Sprintf("The rollout is %s: see enroller rollout status %s.", state, e.ID)
-	}
-	return wait
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
-	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -47,6 +46,15 @@ func (e edit) digest() string {
 		return ""
 	}
 	return feature.Digest(e.text)
+}
+
+// matchText is the edit as a policy that only matches, if it is to be enforced.
+func (e edit) matchText() string {
+	if e.mode() != policy.Enforce {
+		return ""
+	}
+	text, _ := json.Marshal(map[string]any{"match": e.policy.Document()["match"]}) // a clean document is JSON
+	return string(text)
 }
 
 func (e edit) mode() policy.Mode {
@@ -120,10 +128,11 @@ func (e edit) checkedStatus(status store.PolicyStatus, now time.Time) store.Poli
 	}
 	status.Deleted = !e.doc.Exists()
 	status.GoesLiveAt = time.Time{}
+	status.PendingMatch = ""
 	status.Valid = e.report.Valid()
 	status.Errors = truncateIssues(e.report.Errors)
 	status.Warnings = truncateIssues(e.report.Warnings)
-	rollout.Configure(&status.Rollout, e.policy, status.Valid)
+	status.Rollout = withSettings(status.Rollout, e.policy, status.Valid)
 	return status
 }
 

@@ -1,72 +1,165 @@
 package rollout
 
 import (
+	"slices"
 	"time"
 
-	"github.com/fleet-enroller/enroller/enroll"
-	"github.com/fleet-enroller/enroller/internal/feature"
-	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/policy"
 )
 
-const ticketLength = 12
+// RollbackWindow is how long after a rollout going back still skips the waves. Later, the old
+// values are no longer known to work.
+const RollbackWindow = 24 * time.Hour
 
-// ticket stands for a cluster in a rollout's admitted list, and gives it its stable place in the order.
-func ticket(recordID string) string { return feature.Digest(recordID)[:ticketLength] }
-
-// Gate says which revision of one policy a cluster may have. Every path to a write goes through it.
+// Gate is what one cluster's run knows of the rollouts.
 type Gate struct {
-	policy   string
-	rollout  store.Rollout
-	admitted map[string]bool
+	// Exempt says that the cluster needs no place: it is new, or the plan is only a forecast.
+	Exempt bool
+	// NewAndHalted says that the cluster is new, but has only halted revisions to choose from.
+	NewAndHalted bool
+	// Behind says that a new cluster was given older revisions than the live ones.
+	Behind bool
+	// EditPending says that an edit which matches the cluster is waiting to go live.
+	EditPending bool
+	// Heard says that the rollouts know that the cluster asks for a place, and AnyoneWaits that any cluster does.
+	Heard, AnyoneWaits bool
+
+	Places   []Place
+	Failures []Failure
+	// Terms is by policy. It is shared between clusters, and must not be changed.
+	Terms map[string]Terms
 }
 
-// NewGate reads a policy's rollout.
-func NewGate(policyID string, r store.Rollout) Gate {
-	g := Gate{policyID, r, make(map[string]bool, len(r.Admitted)/ticketLength)}
-	for rest := r.Admitted; len(rest) >= ticketLength; rest = rest[ticketLength:] {
-		g.admitted[rest[:ticketLength]] = true
+// Terms is what one policy's rollout means for its clusters.
+type Terms struct {
+	Revision int64
+	LiveAt   time.Time
+	Settings policy.Rollout
+	Halted   bool
+	// UnsettledSince is when the revisions began that the live one may be a rollback of.
+	UnsettledSince time.Time
+}
+
+// Gates indexes a State by cluster.
+type Gates struct {
+	state       State
+	terms       map[string]Terms
+	places      map[string][]Place
+	failures    map[string][]Failure
+	anyoneWaits bool
+}
+
+// NewGates indexes a state, with the terms of every policy.
+func NewGates(s State, terms map[string]Terms) Gates {
+	g := Gates{state: s, terms: terms, places: map[string][]Place{}, failures: map[string][]Failure{}}
+	for _, p := range s.Places {
+		g.places[p.Cluster.Record] = append(g.places[p.Cluster.Record], p)
+	}
+	for _, f := range s.Failures {
+		g.failures[f.Cluster.Record] = append(g.failures[f.Cluster.Record], f)
+	}
+	for _, filed := range s.Reports {
+		if len(filed.Report.Asks) > 0 {
+			g.anyoneWaits = true
+		}
 	}
 	return g
 }
 
-// Admitted reports whether a wave has named the cluster.
-func (g *Gate) Admitted(recordID string) bool {
-	return len(g.admitted) > 0 && g.admitted[ticket(recordID)]
+// For returns the gate of the cluster with this record.
+func (g Gates) For(recordID string) *Gate {
+	return &Gate{
+		Heard:       len(g.state.Reports[recordID].Report.Asks) > 0,
+		AnyoneWaits: g.anyoneWaits,
+		Places:      g.places[recordID],
+		Failures:    g.failures[recordID],
+		Terms:       g.terms,
+	}
 }
 
-// Carries reports whether the cluster was reached by this rollout, or by an unfinished one before it.
-func (g *Gate) Carries(c enroll.Candidate) bool { return c.Rollouts[g.policy] >= g.rollout.Since }
-
-// IsNew reports whether the cluster was created after the rollout began. GKE gives whole seconds.
-func (g *Gate) IsNew(c enroll.Candidate) bool {
-	return !c.CreatedAt.Before(g.rollout.StartedAt.Truncate(time.Second))
+// PlaceFor returns the place under which a write may be sent. It is the one check that every write
+// to an existing cluster passes. unusable says which places the cluster itself rules out.
+func (g *Gate) PlaceFor(key string, changes Changes, unusable func(Place) bool) (Place, bool) {
+	if len(g.PausedAmong(changes)) > 0 {
+		return Place{}, false
+	}
+	for _, p := range slices.Backward(g.Places) {
+		if p.Key == key && p.allowsWrites() && p.Changes.hasAll(changes) && !unusable(p) {
+			return p, true
+		}
+	}
+	return Place{}, false
 }
 
-// Opens reports whether the cluster gets the live revision of a rollout that is underway.
-func (g *Gate) Opens(c enroll.Candidate) bool {
-	r := &g.rollout
-	switch {
-	case c.Rollouts[g.policy] == r.Sequence:
+// Place returns the cluster's place of this number, for as long as its rollout is open.
+func (g *Gate) Place(number int64) (Place, bool) {
+	at := slices.IndexFunc(g.Places, func(p Place) bool { return p.Number == number })
+	if at < 0 {
+		return Place{}, false
+	}
+	return g.Places[at], true
+}
+
+// PausedAmong returns those of the changes' policies that are paused.
+func (g *Gate) PausedAmong(changes Changes) []string {
+	return slices.DeleteFunc(changes.Policies(), func(id string) bool { return !g.Terms[id].Settings.Paused })
+}
+
+// HaltedAmong returns those of the changes' policies whose rollouts are halted.
+func (g *Gate) HaltedAmong(changes Changes) []string {
+	return slices.DeleteFunc(changes.Policies(), func(id string) bool { return !g.Terms[id].Halted })
+}
+
+// Soak returns how long a write with these changes has to stay healthy.
+func (g *Gate) Soak(changes Changes) time.Duration {
+	var longest time.Duration
+	for _, c := range changes {
+		longest = max(longest, g.Terms[c.Policy].Settings.Soak)
+	}
+	return longest
+}
+
+// IsCanary reports whether any of the changes' policies wants a cluster with these labels to go first.
+func (g *Gate) IsCanary(changes Changes, labels map[string]string) bool {
+	return slices.ContainsFunc(changes.Policies(), func(id string) bool {
+		wanted := g.Terms[id].Settings.Canaries
+		for key, value := range wanted {
+			if labels[key] != value {
+				return false
+			}
+		}
+		return len(wanted) > 0
+	})
+}
+
+// MayRollBack reports whether going back to what a cluster had until replacedAt counts as a rollback:
+// it was replaced within the last day, or by a rollout that one of these policies has just cut short.
+func (g *Gate) MayRollBack(replacedAt, now time.Time, policies []string) bool {
+	if now.Sub(replacedAt) < RollbackWindow {
 		return true
-	case r.State == store.Halted:
-		return false
-	case g.Admitted(c.RecordID) && (!g.IsNew(c) || g.Carries(c)): // a cluster does not inherit its namesake's place
-		return r.State != store.Paused || r.Rollback
 	}
-	// A new cluster does not wait for a wave, and with nothing completed there is only the live revision.
-	return g.IsNew(c) && !r.Completed.Enforced
+	return slices.ContainsFunc(policies, func(id string) bool {
+		terms := g.Terms[id]
+		justEdited := now.Sub(terms.LiveAt) < RollbackWindow
+		return justEdited && !terms.UnsettledSince.IsZero() && !replacedAt.Before(terms.UnsettledSince)
+	})
 }
 
-// Fallback returns the revision for a cluster that the gate does not open for. Zero is none.
-func (g *Gate) Fallback(c enroll.Candidate) int64 {
-	if g.Carries(c) {
-		return c.Revisions[g.policy]
+// Urgent reports whether a cluster's new report should be taken in at once, and not at the next tick:
+// it may win the cluster a free place, free one for another, or start or end a halt.
+func (g *Gate) Urgent(before, after Report) bool {
+	count := func(r Report, stages ...Stage) (n int) {
+		for _, w := range r.Watches {
+			if slices.Contains(stages, w.Stage) {
+				n++
+			}
+		}
+		return n
 	}
-	return g.rollout.Completed.Revision
-}
-
-// Follows reports whether a cluster may move to a changed fleet default.
-func (g *Gate) Follows(c enroll.Candidate, key, digest string) bool {
-	r := &g.rollout
-	return r.Followed[key] == digest || r.Underway() && r.Defaults[key] == digest && g.Opens(c)
+	asksAnew := len(after.Asks) > 0 && (!g.Heard || len(g.Places) > 0)
+	failed := count(after, Failed) > count(before, Failed)
+	gaveBack := !slices.Equal(after.Returned, before.Returned)
+	ended := count(after, Proven, Inconclusive) > count(before, Proven, Inconclusive)
+	freesRoom := g.AnyoneWaits && (gaveBack || ended || after.Gone)
+	return asksAnew || failed || freesRoom || len(g.Failures) > 0
 }

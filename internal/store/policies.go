@@ -42,6 +42,15 @@ func (s *Store) PolicyEdits(ctx context.Context) (map[string]time.Time, error) {
 	return edits, err
 }
 
+// SomePolicyEdits is PolicyEdits for some policies. One that does not exist has a zero time.
+func (s *Store) SomePolicyEdits(ctx context.Context, ids []string) (map[string]time.Time, error) {
+	edits := map[string]time.Time{}
+	err := eachByID(ctx, s.policyDB, policiesCollection, ids, func(_ int, snapshot *firestore.DocumentSnapshot) {
+		edits[snapshot.Ref.ID] = snapshot.UpdateTime
+	})
+	return edits, err
+}
+
 // pushDoc notes what enroller policy push last wrote, so that it can tell an edit in the console from its own.
 type pushDoc struct {
 	Digest string `json:"digest"`

@@ -23,6 +23,8 @@ type PolicyStatus struct {
 	CheckedWith string `json:"checkedWith,omitempty"`
 	// GoesLiveAt is set while a valid edit waits for further edits.
 	GoesLiveAt time.Time `json:"goesLiveAt,omitzero"`
+	// PendingMatch is that edit's match, as a policy in JSON. No cluster that it matches gets a place meanwhile.
+	PendingMatch string `json:"pendingMatch,omitempty"`
 
 	LiveRevision int64       `json:"liveRevision,omitempty"`
 	LiveDigest   string      `json:"liveDigest,omitempty"`
@@ -31,7 +33,7 @@ type PolicyStatus struct {
 	// Guard is set, to the policy as JSON, while an enforce policy is invalid and has no enforced
 	// revision to fall back on. The clusters that it matches wait, instead of enrolling without it.
 	Guard string `json:"guard,omitempty"`
-	// Announced digests the live revision, guard and rollout for which a scan of the policy's
+	// Announced digests the live revision and the guard for which a scan of the policy's
 	// clusters was last started.
 	Announced string `json:"announced,omitempty"`
 
@@ -61,6 +63,15 @@ func (s *Store) PolicyStatuses(ctx context.Context) ([]Doc[PolicyStatus], error)
 	return queryDocs[PolicyStatus](ctx, s.db.Collection(statusCollection).Query)
 }
 
+// SomePolicyStatuses reads the statuses of some policies, in the order given, whether or not they exist.
+func (s *Store) SomePolicyStatuses(ctx context.Context, ids []string) ([]Doc[PolicyStatus], error) {
+	var docs []Doc[PolicyStatus]
+	err := eachByID(ctx, s.db, statusCollection, ids, func(_ int, snapshot *firestore.DocumentSnapshot) {
+		docs = append(docs, toDoc[PolicyStatus](snapshot.Ref.ID, snapshot.Data(), snapshot.UpdateTime))
+	})
+	return docs, err
+}
+
 // DuePolicies returns the ids of the policies that have something due.
 func (s *Store) DuePolicies(ctx context.Context, now time.Time) ([]string, error) {
 	return queryIDs(ctx, dueQuery(s.db.Collection(statusCollection), now, policy.MaxPolicies))
@@ -74,8 +85,6 @@ type StatusChange struct {
 	Status PolicyStatus
 	// Revision, if set, is added to the policy's revisions in the same write.
 	Revision *Revision
-	// Queue replaces the rollout's queue, if set.
-	Queue *Queue
 	// Selects says that the update changes which policies clusters get. It moves CatalogVersion on.
 	Selects bool
 }
@@ -88,17 +97,18 @@ func (s *Store) SavePolicyStatus(ctx context.Context, old Doc[PolicyStatus], cha
 	if change.Revision != nil {
 		b.writes.Create(ref.Collection(revisionsCollection).Doc(revisionID(change.Revision.Number)), encode(change.Revision))
 	}
-	if change.Queue != nil {
-		b.writes.Set(s.queueRef(old.ID), encode(queueDoc{Queue: *change.Queue}))
-	}
 	if change.Selects {
-		b.writes.Set(s.db.Collection(systemCollection).Doc(catalogID), map[string]any{"generation": firestore.Increment(1)}, firestore.MergeAll)
+		s.moveCatalogOn(b)
 	}
 	saved.Version, err = b.commit(ctx)
 	return saved, err
 }
 
-// CatalogVersion changes whenever the policies that clusters get do.
+func (s *Store) moveCatalogOn(b batch) {
+	b.writes.Set(s.db.Collection(systemCollection).Doc(catalogID), map[string]any{"generation": firestore.Increment(1)}, firestore.MergeAll)
+}
+
+// CatalogVersion changes whenever the policies that clusters get do, or their places.
 func (s *Store) CatalogVersion(ctx context.Context) (time.Time, error) {
 	_, version, err := readFields(ctx, s.db.Collection(systemCollection), catalogID)
 	return version, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -76,6 +77,27 @@ func eachSnapshot(ctx context.Context, query firestore.Query, visit func(*firest
 		}
 		visit(snapshot)
 	}
+}
+
+// eachByID reads documents in the order given. One that does not exist has no data, and a zero update time.
+func eachByID(ctx context.Context, db *firestore.Client, collection string, ids []string, visit func(i int, snapshot *firestore.DocumentSnapshot)) error {
+	const perCall = 300
+	i := 0
+	for chunk := range slices.Chunk(ids, perCall) {
+		refs := make([]*firestore.DocumentRef, len(chunk))
+		for j, id := range chunk {
+			refs[j] = db.Collection(collection).Doc(id)
+		}
+		snapshots, err := db.GetAll(ctx, refs)
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", collection, err)
+		}
+		for _, snapshot := range snapshots {
+			visit(i, snapshot)
+			i++
+		}
+	}
+	return nil
 }
 
 func queryDocs[T any](ctx context.Context, query firestore.Query) ([]Doc[T], error) {

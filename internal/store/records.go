@@ -20,7 +20,8 @@ func (s *Store) Load(ctx context.Context, id string) (enroll.Stored, error) {
 	return enroll.Stored{Record: doc.Value, Version: doc.Version, Unknown: doc.fields}, err
 }
 
-// Save replaces a record that is still at old's version, and appends entry to its history.
+// Save replaces a record that is still at old's version, and appends entry to its history. A report
+// that has changed is filed in the same write, so the rollouts hear of a step before it is sent.
 func (s *Store) Save(ctx context.Context, id string, old enroll.Stored, record enroll.Record, entry *enroll.Entry) (enroll.Stored, error) {
 	ref := s.db.Collection(clustersCollection).Doc(id)
 	oldFields, _ := old.Unknown.(map[string]any)
@@ -30,6 +31,9 @@ func (s *Store) Save(ctx context.Context, id string, old enroll.Stored, record e
 		fields := encode(entry)
 		fields["expireAt"] = entry.At.Add(historyTTL)
 		b.writes.Set(ref.Collection(historyCollection).Doc(historyID(entry)), fields)
+	}
+	if record.RolloutReport != old.Record.RolloutReport {
+		s.fileReport(b, id, record)
 	}
 	version, err := b.commit(ctx)
 	return enroll.Stored{Record: record, Version: version, Unknown: doc.fields}, err
@@ -106,23 +110,9 @@ func (s *Store) RecordedProjects(ctx context.Context) (projects []string, err er
 
 // EachRecord reads records by id, in the order given. One that does not exist is visited as the zero record.
 func (s *Store) EachRecord(ctx context.Context, ids []string, visit func(i int, record enroll.Record)) error {
-	const perCall = 300
-	i := 0
-	for chunk := range slices.Chunk(ids, perCall) {
-		refs := make([]*firestore.DocumentRef, len(chunk))
-		for j, id := range chunk {
-			refs[j] = s.db.Collection(clustersCollection).Doc(id)
-		}
-		snapshots, err := s.db.GetAll(ctx, refs)
-		if err != nil {
-			return fmt.Errorf("reading records: %w", err)
-		}
-		for _, snapshot := range snapshots {
-			visit(i, decode[enroll.Record](snapshot.Data()))
-			i++
-		}
-	}
-	return nil
+	return eachByID(ctx, s.db, clustersCollection, ids, func(i int, snapshot *firestore.DocumentSnapshot) {
+		visit(i, decode[enroll.Record](snapshot.Data()))
+	})
 }
 
 // RecordIDs lists the ids of all records.

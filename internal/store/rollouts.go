@@ -6,143 +6,199 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"cloud.google.com/go/firestore"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
-// RolloutState says how far a change has got.
-type RolloutState string
+// rolloutStateID names the document in the system collection that holds the rollouts' state.
+const rolloutStateID = "rollouts"
 
-// The states of a rollout.
-const (
-	Progressing RolloutState = "Progressing"
-	Paused      RolloutState = "Paused"
-	Halted      RolloutState = "Halted"
-	Complete    RolloutState = "Complete"
-)
+// packed is a value as compressed JSON, so that tens of thousands of clusters fit in one document.
+type packed string
 
-// Rollout is the progress of a policy's live revision, and of the fleet defaults that it follows.
-type Rollout struct {
-	State    RolloutState `json:"state,omitempty"`
-	Message  string       `json:"message,omitempty"`
-	Failures []Failure    `json:"failures,omitempty"`
-	// Wave counts the waves opened. Of the Total clusters that change, the first Reached are in them.
-	Wave    int `json:"wave"`
-	Reached int `json:"reached"`
-	Total   int `json:"total"`
-
-	// Sequence numbers the policy's rollouts. Since is the first that started after the last that completed.
-	Sequence  int64     `json:"sequence,omitempty"`
-	Since     int64     `json:"since,omitempty"`
-	StartedAt time.Time `json:"startedAt,omitzero"`
-	// Completed is the last revision that completed, and Earlier the one before it.
-	Completed Milestone `json:"completed,omitzero"`
-	Earlier   Milestone `json:"earlier,omitzero"`
-	// Unfinished lists the revisions in between that some clusters may have.
-	Unfinished []int64 `json:"unfinished,omitempty"`
-	// Remedy says that clusters with an unfinished revision go first, all at once. Rollback adds that the text is known to be good.
-	Remedy   bool `json:"remedy,omitempty"`
-	Rollback bool `json:"rollback,omitempty"`
-	// Suspects are the clusters on which an unfinished revision failed. No other may stand in for them.
-	Suspects []string `json:"suspects,omitempty"`
-	// Defaults holds the digests of the fleet defaults in this rollout, and Followed of those that completed, by fleet and feature.
-	Defaults map[string]string `json:"defaults,omitempty"`
-	Followed map[string]string `json:"followed,omitempty"`
-
-	// Surveyed says that a scan has found the clusters that change, and has stored them as the queue.
-	Surveyed bool `json:"surveyed,omitempty"`
-	// Admitted holds a short hash of each cluster that the waves have reached.
-	Admitted     string    `json:"admitted,omitempty"`
-	WaveOpenedAt time.Time `json:"waveOpenedAt,omitzero"`
-	SoakingSince time.Time `json:"soakingSince,omitzero"`
-	Rechecked    bool      `json:"rechecked,omitempty"`
-	// StandIns counts the clusters added to this wave because those in it could show nothing.
-	StandIns int       `json:"standIns,omitempty"`
-	HaltedAt time.Time `json:"haltedAt,omitzero"`
-	// Settings is the policy's rollout block as JSON. It is no part of a revision.
-	Settings      string    `json:"settings,omitempty"`
-	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
+func pack(value any) packed {
+	var buffer bytes.Buffer
+	zip, _ := gzip.NewWriterLevel(&buffer, gzip.BestSpeed) // the level is valid
+	_ = json.NewEncoder(zip).Encode(value)                 // plain data into memory cannot fail
+	_ = zip.Close()
+	return packed(base64.StdEncoding.EncodeToString(buffer.Bytes()))
 }
 
-// Milestone is a revision that reached all its clusters.
-type Milestone struct {
-	Revision int64     `json:"revision,omitempty"`
-	Digest   string    `json:"digest,omitempty"`
-	Enforced bool      `json:"enforced,omitempty"`
-	At       time.Time `json:"at,omitzero"`
+func unpack[T any](p packed) (value T, err error) {
+	if p == "" {
+		return value, nil
+	}
+	zip, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(string(p))))
+	if err != nil {
+		return value, err
+	}
+	err = json.NewDecoder(zip).Decode(&value)
+	return value, err
 }
 
-// Failure is a cluster on which a rollout went wrong.
-type Failure struct {
-	Cluster string `json:"cluster"`
-	Message string `json:"message"`
+// stateDoc holds a rollout.State: as plain JSON while that is small, and otherwise packed.
+type stateDoc struct {
+	JSON   string `json:"json,omitempty"`
+	Packed packed `json:"packed,omitempty"`
 }
 
-// Underway reports whether some clusters may not have the live revision yet.
-func (r *Rollout) Underway() bool { return r.State != "" && r.State != Complete }
+func newStateDoc(state rollout.State) stateDoc {
+	const largestPlain = 64 << 10
+	text, _ := json.Marshal(state) // plain data
+	if len(text) <= largestPlain {
+		return stateDoc{JSON: string(text)}
+	}
+	return stateDoc{Packed: pack(json.RawMessage(text))}
+}
 
-// Entrant is a cluster that a rollout changes, as it was beforehand.
+func (d stateDoc) state() (state rollout.State, err error) {
+	if d.JSON == "" {
+		return unpack[rollout.State](d.Packed)
+	}
+	err = json.Unmarshal([]byte(d.JSON), &state)
+	return state, err
+}
+
+// RolloutState is the rollouts' state, with the version under which it was read.
+type RolloutState struct {
+	rollout.State
+	doc Doc[stateDoc]
+}
+
+// RolloutState reads the state of all rollouts.
+func (s *Store) RolloutState(ctx context.Context) (RolloutState, error) {
+	doc, err := readDoc[stateDoc](ctx, s.db.Collection(systemCollection), rolloutStateID)
+	if err != nil {
+		return RolloutState{}, err
+	}
+	state, err := doc.Value.state()
+	if err != nil {
+		return RolloutState{}, fmt.Errorf("system/%s is damaged: restore it, or pause the policies and delete it, which forgets what has failed: %w", rolloutStateID, err)
+	}
+	return RolloutState{State: state, doc: doc}, nil
+}
+
+// RolloutChange is one update of the rollouts.
+type RolloutChange struct {
+	State rollout.State
+	// Statuses holds the policies' statuses that change with it.
+	Statuses []StatusSwap
+	// Selects says that some cluster's gate changes. It moves CatalogVersion on.
+	Selects bool
+}
+
+// StatusSwap replaces a status that is still as Old has it.
+type StatusSwap struct {
+	Old Doc[PolicyStatus]
+	New PolicyStatus
+}
+
+// SaveRollouts replaces the state and some statuses together, if all are still at the versions read.
+// It writes nothing when nothing has changed.
+func (s *Store) SaveRollouts(ctx context.Context, old RolloutState, change RolloutChange) error {
+	doc := newStateDoc(change.State)
+	wasEmpty := !old.doc.Exists() && doc.JSON == "{}"
+	stateChanged := doc != old.doc.Value && !wasEmpty
+	if !stateChanged && len(change.Statuses) == 0 {
+		return nil
+	}
+	b := newBatch(s.db)
+	if stateChanged {
+		swapDoc(b, s.db.Collection(systemCollection).Doc(rolloutStateID), old.doc, doc)
+	}
+	for _, swap := range change.Statuses {
+		swapDoc(b, s.db.Collection(statusCollection).Doc(swap.Old.ID), swap.Old, swap.New)
+	}
+	if change.Selects {
+		s.moveCatalogOn(b)
+	}
+	_, err := b.commit(ctx)
+	return err
+}
+
+// reportDoc is a cluster's report on its way to the rollouts. Its id is the record's.
+type reportDoc struct {
+	Cluster string    `json:"cluster"`
+	Report  string    `json:"report"`
+	At      time.Time `json:"at"`
+}
+
+// fileReport adds a record's report to a batch. A later one replaces an earlier that is still unread.
+func (s *Store) fileReport(b batch, id string, record enroll.Record) {
+	b.writes.Set(s.db.Collection(reportsCollection).Doc(id), encode(reportDoc{Cluster: record.Cluster, Report: record.RolloutReport, At: record.UpdatedAt}))
+}
+
+// Inbox is the reports that the rollouts have yet to take in.
+type Inbox struct {
+	Reports []rollout.Filed
+	docs    []Doc[reportDoc]
+}
+
+// Inbox reads every unread report. A place may only be taken back in the light of all of them.
+func (s *Store) Inbox(ctx context.Context) (Inbox, error) {
+	docs, err := queryDocs[reportDoc](ctx, s.db.Collection(reportsCollection).Query)
+	inbox := Inbox{docs: docs}
+	for _, doc := range docs {
+		inbox.Reports = append(inbox.Reports, rollout.Filed{
+			Cluster: rollout.Cluster{Record: doc.ID, Name: doc.Value.Cluster},
+			Report:  rollout.DecodeReport(doc.Value.Report),
+			At:      doc.Value.At,
+		})
+	}
+	return inbox, err
+}
+
+// HasReports reports whether the inbox holds anything.
+func (s *Store) HasReports(ctx context.Context) (bool, error) {
+	ids, err := queryIDs(ctx, s.db.Collection(reportsCollection).Limit(1))
+	return len(ids) > 0, err
+}
+
+// ClearInbox deletes reports that have been taken in. One that has been replaced since stays, and
+// so may a few beside it: taking a report in twice does no harm.
+func (s *Store) ClearInbox(ctx context.Context, inbox Inbox) error {
+	const perWrite = 25
+	for docs := range slices.Chunk(inbox.docs, perWrite) {
+		b := newBatch(s.db)
+		for _, doc := range docs {
+			b.writes.Delete(s.db.Collection(reportsCollection).Doc(doc.ID), firestore.LastUpdateTime(doc.Version))
+		}
+		if _, err := b.commit(ctx); err != nil && !errors.Is(err, enroll.ErrChanged) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Entrant is a cluster in the queue of a rollout of format 1.
 type Entrant struct {
 	Cluster string `json:"c"`
-	// ID is the start of the cluster's id, to tell it from a later one of the same name.
+	// ID is the start of the cluster's id.
 	ID string `json:"i,omitempty"`
-	// Carrier says that it has an unfinished revision.
-	Carrier bool `json:"r,omitempty"`
-	Canary  bool `json:"y,omitempty"`
-	// Settling says that its health was still pending, and Warned that it had a warning.
-	Settling bool `json:"s,omitempty"`
-	Warned   bool `json:"w,omitempty"`
-	// Excused says that it was unhealthy, blocked or on hold, so it can neither fail nor prove anything.
+	// Excused says that it was unhealthy, blocked or on hold beforehand.
 	Excused bool `json:"x,omitempty"`
 }
 
-// Queue is a list of entrants, compressed so that tens of thousands fit in one document.
-type Queue string
-
-// NewQueue packs entrants.
-func NewQueue(entrants []Entrant) Queue {
-	if len(entrants) == 0 {
-		return ""
+// Format1Queue reads the clusters of a rollout that format 1 left open, in their order.
+func (s *Store) Format1Queue(ctx context.Context, policyID string) ([]Entrant, error) {
+	type queueDoc struct {
+		Queue packed `json:"queue"`
 	}
-	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
-	_ = json.NewEncoder(zip).Encode(entrants) // plain data into memory cannot fail
-	_ = zip.Close()
-	return Queue(base64.StdEncoding.EncodeToString(packed.Bytes()))
-}
-
-// Entrants unpacks the queue.
-func (q Queue) Entrants() (entrants []Entrant, err error) {
-	if q == "" {
-		return nil, nil
-	}
-	zip, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(string(q))))
-	if err == nil {
-		err = json.NewDecoder(zip).Decode(&entrants)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("a rollout's queue is damaged (edit the policy to start again): %w", err)
-	}
-	return entrants, nil
-}
-
-type queueDoc struct {
-	Queue Queue `json:"queue"`
-}
-
-func (s *Store) queueRef(id string) *firestore.DocumentRef {
-	return s.db.Collection(statusCollection).Doc(id).Collection(rolloutsCollection).Doc("queue")
-}
-
-// RolloutQueue reads the clusters of a policy's latest rollout that has a queue, in order.
-func (s *Store) RolloutQueue(ctx context.Context, id string) ([]Entrant, error) {
-	ref := s.queueRef(id)
-	doc, err := readDoc[queueDoc](ctx, ref.Parent, ref.ID)
+	doc, err := readDoc[queueDoc](ctx, s.db.Collection(statusCollection).Doc(policyID).Collection(rolloutsCollection), "queue")
 	if err != nil {
 		return nil, err
 	}
-	return doc.Value.Queue.Entrants()
+	entrants, err := unpack[[]Entrant](doc.Value.Queue)
+	if err != nil {
+		return nil, fmt.Errorf("policyStatus/%s/rollouts/queue is damaged: delete it, and the rollout starts from its first wave: %w", policyID, err)
+	}
+	return entrants, nil
 }

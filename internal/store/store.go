@@ -20,9 +20,10 @@ const (
 const (
 	statusCollection    = "policyStatus"
 	revisionsCollection = "revisions" // under a policy's status
-	rolloutsCollection  = "rollouts"  // under a policy's status
+	rolloutsCollection  = "rollouts"  // under a policy's status, in format 1
 	clustersCollection  = "clusters"
 	historyCollection   = "history" // under a cluster's record
+	reportsCollection   = "rolloutReports"
 	rejectedCollection  = "rejected"
 	tasksCollection     = "tasks"
 	systemCollection    = "system"

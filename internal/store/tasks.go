@@ -42,7 +42,6 @@ type Task struct {
 	// NextRound holds the projects that failed for a passing reason in this round.
 	NextRound []string `json:"again,omitempty"`
 	Tally     Tally    `json:"tally"`
-	Stage     Stage    `json:"stage,omitzero"`
 	// Last is the tally of the last scan that finished.
 	Last *Tally `json:"last,omitempty"`
 
@@ -57,16 +56,6 @@ func (t Task) Started() bool { return !t.StartedAt.IsZero() }
 // DueBy reports whether the task has a next attempt that is no later than at.
 func (t Task) DueBy(at time.Time) bool {
 	return !t.NextAttemptAt.IsZero() && !t.NextAttemptAt.After(at)
-}
-
-// Stage is what a PolicyChange scan has found for the policy's rollout.
-type Stage struct {
-	// Rollout is the sequence of the rollout that needs a queue, or zero.
-	Rollout  int64             `json:"rollout,omitempty"`
-	Queue    Queue             `json:"queue,omitempty"`
-	Defaults map[string]string `json:"defaults,omitempty"`
-	// Unsure says that something could not be read for the moment.
-	Unsure bool `json:"unsure,omitempty"`
 }
 
 // Tally is what a scan found.

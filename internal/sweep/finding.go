@@ -35,7 +35,7 @@ func shouldRecordError(last enroll.Record, err error) bool {
 // Concerns reports whether a policy matches a finding's cluster in any of its texts, or used to.
 // A text that cannot be evaluated for the cluster counts as a match.
 func Concerns(f Finding, id string, texts []*policy.Policy) bool {
-	if slices.Contains(f.Input.Last.Policies, id) || f.Input.Last.Rollouts[id] > 0 {
+	if slices.Contains(f.Input.Last.Policies, id) {
 		return true
 	}
 	subject := f.Input.Subject()

@@ -7,6 +7,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/revision"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
@@ -21,12 +22,9 @@ type taskRun struct {
 	catalog *revision.Catalog
 	scan    *Scan
 
-	// entrants are the clusters found for a rollout's queue that are not yet packed into the task.
-	entrants []store.Entrant
-	// changedDefaults holds, by policy, the changed fleet defaults that its clusters would follow.
-	changedDefaults map[string]map[string]string
-	// policiesToCheck are those whose rollouts now have something due.
-	policiesToCheck []string
+	// forecasts and requests are what this invocation has found for the rollouts, and the clusters to send for.
+	forecasts []rollout.Filed
+	requests  []enroll.Request
 }
 
 func (r *Runner) newTaskRun(ctx context.Context, task store.Task) (*taskRun, error) {
@@ -35,11 +33,10 @@ func (r *Runner) newTaskRun(ctx context.Context, task store.Task) (*taskRun, err
 		return nil, err
 	}
 	return &taskRun{
-		Runner:          r,
-		task:            task,
-		catalog:         catalog,
-		scan:            NewScan(r.Assessor, r.Bulk(), r.Store, catalog, catalog.Policies(task.Policy)),
-		changedDefaults: map[string]map[string]string{},
+		Runner:  r,
+		task:    task,
+		catalog: catalog,
+		scan:    NewScan(r.Assessor, r.Bulk(), r.Store, catalog, catalog.Policies(task.Policy)),
 	}, nil
 }
 
@@ -57,6 +54,9 @@ func (s *taskRun) advance(ctx context.Context) error {
 	if err := s.scanRemaining(ctx, began); err != nil {
 		return err
 	}
+	if err := s.handOver(ctx); err != nil {
+		return err
+	}
 	switch {
 	case len(s.task.Remaining) > 0:
 		s.task.NextAttemptAt = s.now()
@@ -64,13 +64,6 @@ func (s *taskRun) advance(ctx context.Context) error {
 	case len(s.task.NextRound) > 0:
 		s.task = nextRound(s.task, s.now())
 		return nil
-	}
-	if err := s.packEntrants(); err != nil {
-		return err
-	}
-	handedOver, err := s.handOver(ctx)
-	if err != nil || !handedOver {
-		return err
 	}
 	return s.finish(ctx)
 }
@@ -99,7 +92,6 @@ func (s *taskRun) start(ctx context.Context) error {
 	s.task.Round = 0
 	s.task.Tally = store.Tally{}
 	s.task.DefaultsDigest = list.defaultsDigest
-	s.task.Stage = store.Stage{Rollout: s.unsurveyed()}
 	s.noteUnreadable(list.unreadable)
 	return nil
 }
@@ -177,7 +169,7 @@ func (s *taskRun) scanRemaining(ctx context.Context, began time.Time) error {
 	return nil
 }
 
-// scanProject sends messages for those of a project's clusters that need one, and returns how many clusters it looked at.
+// scanProject notes those of a project's clusters that need a message, and returns how many clusters it looked at.
 func (s *taskRun) scanProject(ctx context.Context, id string) (clusters int, err error) {
 	findings, unreadable, err := s.scan.Project(ctx, id)
 	if err != nil {
@@ -189,21 +181,19 @@ func (s *taskRun) scanProject(ctx context.Context, id string) (clusters int, err
 		return len(findings), nil
 	}
 	s.noteUnreadable(unreadable)
-	var requests []enroll.Request
 	for _, f := range findings {
 		if sendsMessage(s.task, s.factsOf(f), s.now()) {
-			requests = append(requests, requestFor(s.task, f.Input.Target))
+			s.requests = append(s.requests, requestFor(s.task, f.Input.Target))
+			s.task.Tally.Messages++
 		}
-		s.stage(ctx, f)
-		s.noteDefaults(f)
+		s.noteForecast(f)
 		s.countCluster(ctx, f)
 		if s.task.Kind == store.Sweep {
 			s.logAlerts(ctx, f.Input.Last)
 		}
 	}
 	s.task.Tally.Projects++
-	s.task.Tally.Messages += len(requests)
-	return len(findings), s.Outbox.Clusters(ctx, requests)
+	return len(findings), nil
 }
 
 // finish stores the policies' counts, and leaves in the task only its result and what the next scan needs.

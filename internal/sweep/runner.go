@@ -9,7 +9,6 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/revision"
-	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
@@ -32,7 +31,7 @@ type Runner struct {
 	Bulk     func() Cloud
 	Loader   *revision.Loader
 	Checker  *revision.Checker
-	Rollouts *rollout.Controller
+	Rollouts *revision.Rollouts
 	Outbox   Outbox
 	Log      *slog.Logger
 
@@ -63,16 +62,11 @@ func (r *Runner) Work(ctx context.Context, id string) error {
 	if err := run.advance(ctx); err != nil {
 		return err
 	}
-	packErr := run.packEntrants()
-	followErr := run.follow(ctx)
-	if err := errors.Join(packErr, followErr); err != nil {
-		return err
-	}
 	if _, err := r.Store.SaveTask(ctx, claimed, run.task); err != nil {
 		return ignoreConflict(err)
 	}
 	r.sendIfDue(ctx, id, run.task)
-	return r.Outbox.Policies(ctx, run.policiesToCheck)
+	return nil
 }
 
 // ignoreConflict leaves a task to whoever else has claimed or restarted it.

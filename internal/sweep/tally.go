@@ -19,9 +19,6 @@ const maxUnreadableListed = 200
 func (s *taskRun) noteUnreadable(unreadable []Unreadable) {
 	tally := &s.task.Tally
 	for _, u := range unreadable {
-		if isPassing(u.Err) {
-			s.task.Stage.Unsure = true
-		}
 		tally.UnreadableCount++
 		if len(tally.Unreadable) < maxUnreadableListed {
 			tally.Unreadable = append(tally.Unreadable, store.Unreadable{Name: u.Name, Error: fmt.Sprintf("%.500s", u.Err)})
@@ -46,8 +43,8 @@ func (s *taskRun) countCluster(ctx context.Context, f Finding) {
 		return
 	}
 	// The counts are of the live revisions, also on clusters that a rollout has yet to reach.
-	live := s.catalog.Assuming(revision.AllPolicies)
-	if s.catalog.RollingOut() {
+	live := s.catalog.Ungated()
+	if gate := f.Input.Selection.Gate; len(f.Result.Withheld()) > 0 || gate.Behind {
 		f = s.scan.Reassess(ctx, f, live)
 	}
 	if f.Err != nil {

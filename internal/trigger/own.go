@@ -23,6 +23,7 @@ type Message struct {
 
 	CheckPolicy string `json:"checkPolicy,omitempty"`
 	Task        string `json:"task,omitempty"`
+	Rollouts    bool   `json:"rollouts,omitempty"`
 }
 
 // MessageFor returns the message that makes a request.
@@ -37,6 +38,8 @@ func fromOwn(data []byte) Work {
 		return reject("the message has the attribute %s=%s but is not one of ours: leave the attribute out", SenderAttribute, Sender)
 	}
 	switch {
+	case m.Rollouts:
+		return Work{Kind: Reports}
 	case m.Task != "":
 		return Work{Kind: Task, TaskID: m.Task}
 	case m.CheckPolicy != "":

@@ -32,6 +32,7 @@ const (
 	Bulk                          // look at every cluster of Project, of Policy, or else at all
 	Tick                          // start what is due
 	Task                          // go on with TaskID
+	Reports                       // have the rollouts take in what clusters have reported
 )
 
 // Work is what one request asks for.

@@ -47,7 +47,7 @@ steps:
 expect:
   records:
     app_us-central1_c: {state: Enrolled, reason: RolloutPending}
-  clusters: [{nodePoolDefaults: null}]
+  clusters: [{nodePoolDefaults: {nodeConfigDefaults: {containerdConfig: null}}}]
   features:
     - membershipSpecs:
         projects/100/locations/us-central1/memberships/c: *teamA

@@ -1,4 +1,4 @@
-# A failure on a shared cluster halts both policies' rollouts.
+# A failure counts against the changes that the failed write carried. Another policy's write of another feature goes on.
 # By name alone, the order is api, web, db.
 projects: [{id: acme, number: "100"}]
 hub: {unhealthy: [typo]}
@@ -48,7 +48,7 @@ steps:
     expect:
       policyStatus:
         prod: {rollout: {state: Halted, wave: 1, reached: 1, total: 3, failures: [{cluster: projects/acme/locations/us-east1/clusters/api}]}}
-        audit: {rollout: {state: Halted, wave: 1, reached: 1, total: 3, failures: [{cluster: projects/acme/locations/us-east1/clusters/api}]}}
+        audit: {rollout: {state: Complete, reached: 3, failures: null}}
       features:
         - membershipSpecs:
             projects/100/locations/us-east1/memberships/api: {configmanagement: {configSync: {git: {policyDir: typo}}}}
@@ -56,5 +56,5 @@ steps:
             projects/100/locations/us-east1/memberships/db: {configmanagement: {configSync: {git: {policyDir: v1}}}}
         - membershipSpecs:
             projects/100/locations/us-east1/memberships/api: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}
-            projects/100/locations/us-east1/memberships/web: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "60"}}}
-            projects/100/locations/us-east1/memberships/db: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "60"}}}
+            projects/100/locations/us-east1/memberships/web: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}
+            projects/100/locations/us-east1/memberships/db: {policycontroller: {policyControllerHubConfig: {auditIntervalSeconds: "90"}}}

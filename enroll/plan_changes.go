@@ -1,0 +1,211 @@
+package enroll
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/memberspec"
+	"github.com/fleet-enroller/enroller/internal/rollout"
+)
+
+// This file says which policies' changes each kind of step carries.
+
+// mostChangesFromPolicy bounds the size of the rollouts' state. More than this in one write count as one change.
+const mostChangesFromPolicy = 24
+
+// asWritten digests a field's value as a policy has it. It is empty if the policy does not set the
+// field, or is no longer enforced on the cluster.
+func (in *Input) asWritten(policyID string, field feature.Path) string {
+	for _, p := range in.Selection.Enforced {
+		if p.ID == policyID {
+			return p.ValueDigest(field)
+		}
+	}
+	return ""
+}
+
+// ownerOf returns the policy that set the first of these fields that any did, or else the highest policy.
+func (in *Input) ownerOf(fields ...feature.Path) string {
+	for _, field := range fields {
+		if source := in.sourceOf(field); source != "" {
+			return source
+		}
+	}
+	if len(in.Desired.Policies) == 0 {
+		return ""
+	}
+	return in.Desired.Policies[0]
+}
+
+// settingChange is the change that gives a field the value that its policy wants. filled is that value for this cluster.
+func (in *Input) settingChange(field feature.Path, filled any) rollout.Change {
+	c := rollout.Change{Policy: in.ownerOf(field), Field: string(field)}
+	c.Value = in.asWritten(c.Policy, field)
+	if digest := feature.Digest(filled); digest != c.Value {
+		c.Filled = digest
+	}
+	return c
+}
+
+func (in *Input) registrationChanges() rollout.Changes {
+	var values []any
+	for _, field := range []feature.Path{"fleet.project", "fleet.location", "fleet.membershipId"} {
+		values = append(values, in.asWritten(in.Desired.Sources[field], field))
+	}
+	return rollout.Changes{{Policy: in.ownerOf("fleet.project"), Field: "fleet.membership", Value: feature.Digest(values...)}}
+}
+
+func (in *Input) issuerChange() rollout.Changes {
+	const field = "fleet.workloadIdentity"
+	askers := []feature.Path{field}
+	for _, def := range feature.All {
+		if def.NeedsWorkloadIdentity {
+			askers = append(askers, featureField(def.Name))
+		}
+	}
+	return rollout.Changes{{Policy: in.ownerOf(askers...), Field: field, Value: feature.Digest(true)}}
+}
+
+func (in *Input) enablingChange(name feature.Name) rollout.Changes {
+	const field = "fleet.enableFeatures"
+	return rollout.Changes{{Policy: in.ownerOf(field), Field: field, Value: feature.Digest(name)}}
+}
+
+func (in *Input) bindingChange() rollout.Changes {
+	owner := in.ownerOf(scopesField)
+	return rollout.Changes{{Policy: owner, Field: string(scopesField), Value: in.asWritten(owner, scopesField)}}
+}
+
+func unbindingChange(askedBy string) rollout.Changes {
+	return rollout.Changes{{Policy: askedBy, Field: string(scopesField), Value: rollout.Dropped}}
+}
+
+func (in *Input) containerdChanges(missing []feature.Path) rollout.Changes {
+	var changes rollout.Changes
+	for _, path := range missing {
+		value, _ := in.Desired.Cluster.ContainerdConfig.Get(path)
+		changes = append(changes, in.settingChange(containerdField+"."+path, value))
+	}
+	return bounded(changes, containerdField)
+}
+
+// specChanges returns the changes in which a write differs from the member's live spec.
+func (p *planner) specChanges(spec memberspec.Classified, decision memberspec.Decision) rollout.Changes {
+	if p.Selection.Gate == nil {
+		return nil
+	}
+	block := featureField(spec.Feature.Name)
+	held, _ := spec.Held()
+	var changes, implied rollout.Changes
+	for _, path := range p.changedFields(spec, decision) {
+		field := block + "." + path
+		wanted, isWanted := spec.Wanted.Get(path)
+		droppedBy := p.droppedBy(spec, path)
+		switch {
+		case isWanted && p.sourceOf(field) != "":
+			changes = append(changes, p.settingChange(field, wanted))
+		case droppedBy != "":
+			// Whatever takes its place comes with the drop.
+		case slices.Contains(decision.Write.Implied, path) || slices.Contains(held.Implied, path):
+			implied = append(implied, p.defaultChange(spec, decision, path))
+		default:
+			changes = append(changes, p.defaultChange(spec, decision, path))
+		}
+		if droppedBy != "" {
+			changes = append(changes, rollout.Change{Policy: droppedBy, Field: string(field), Value: rollout.Dropped})
+		}
+	}
+	// Fields that we add to make the others work are no change of their own, unless they are all there is.
+	if len(changes) == 0 {
+		changes = implied
+	}
+	return bounded(changes, block)
+}
+
+// changedFields adds, to the fields that can be read back, those that hold a secret which has changed.
+func (p *planner) changedFields(spec memberspec.Classified, decision memberspec.Decision) []feature.Path {
+	paths := slices.Clone(spec.ChangedBy(*decision.Write))
+	held, _ := spec.Held()
+	if decision.Write.Secrets == held.Secrets {
+		return paths
+	}
+	leaves := spec.Wanted.Leaves()
+	for _, path := range slices.Sorted(maps.Keys(leaves)) {
+		alone := feature.Spec{}
+		alone.Set(path, leaves[path])
+		if len(alone.SecretRefs()) > 0 && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// droppedBy returns the policy that gave a field of our live spec its value and no longer sets it, or "".
+func (p *planner) droppedBy(spec memberspec.Classified, path feature.Path) string {
+	name := spec.Feature.Name
+	field := featureField(name) + "." + path
+	held, _ := spec.Held()
+	if held.Want[path] == "" {
+		return ""
+	}
+	setBy := p.featureLedger(name).SetBy[path]
+	_, stillWanted := spec.Wanted.Get(path)
+	switch {
+	case setBy != "" && p.asWritten(setBy, field) == "":
+		return setBy
+	case stillWanted:
+		return ""
+	default:
+		// Another policy has masked it, or a record of format 1 does not say where it came from.
+		return p.ownerOf(featureField(name))
+	}
+}
+
+// defaultChange is for a field that no policy sets. It belongs to the policy that has the member follow the
+// fleet default, or else to the one that asks for the feature, or else to the one that registers the cluster.
+func (p *planner) defaultChange(spec memberspec.Classified, decision memberspec.Decision, path feature.Path) rollout.Change {
+	block := featureField(spec.Feature.Name)
+	owner := p.ownerOf(block, "fleet.project")
+	if p.Desired.FollowDefaults && spec.DefaultChanged() {
+		owner = p.ownerOf("followDefaults")
+	}
+	value, _ := decision.Spec.Get(path)
+	return rollout.Change{Policy: owner, Field: string(block + "." + path), Value: feature.Digest(value), FromDefault: true}
+}
+
+// bounded folds the changes of each policy that has too many into one, for the whole block.
+func bounded(changes rollout.Changes, block feature.Path) rollout.Changes {
+	var kept rollout.Changes
+	for _, id := range changes.Policies() {
+		own := changes.From(id)
+		if len(own) > mostChangesFromPolicy {
+			var values []any
+			for _, c := range own {
+				values = append(values, c.Field, c.Value)
+			}
+			own = rollout.Changes{{Policy: id, Field: string(block), Value: feature.Digest(values...)}}
+		}
+		kept = append(kept, own...)
+	}
+	return kept
+}
+
+// stillWants reports whether the cluster is still meant to have a change's value.
+func (in *Input) stillWants(c rollout.Change) bool {
+	for _, def := range feature.All {
+		path, inFeature := strings.CutPrefix(c.Field, string(featureField(def.Name))+".")
+		if !inFeature {
+			continue
+		}
+		wanted, isWanted := in.Desired.Features[def.Name].Get(feature.Path(path))
+		fromDefault, _ := in.Observed.Features[def.Name].Default.Get(feature.Path(path))
+		if isWanted {
+			return feature.Digest(wanted) == c.Effective()
+		}
+		return c.FromDefault && feature.Digest(fromDefault) == c.Value
+	}
+	return cmp.Or(in.asWritten(c.Policy, feature.Path(c.Field)), rollout.Dropped) == c.Value
+}

@@ -1,0 +1,169 @@
+package enroll
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
+)
+
+// leave says why a step may be sent.
+type leave int
+
+const (
+	noLeave      leave = iota // it has to wait for a place
+	ungated                   // the cluster is new, or nothing will be sent
+	hasPlace                  // a rollout has given it a place
+	restoring                 // it puts back what the cluster has lost
+	rollingBack               // it goes back to what the cluster had before an edit
+	cleaningUp                // it deletes our membership of a deleted cluster
+	forecastOnly              // it is out of turn, so it is only shown
+)
+
+// withLeave returns the step with its leave to be sent, which may be none. Every step passes through here.
+func (p *planner) withLeave(step Step) Step {
+	switch {
+	case step.leave != noLeave:
+	case !p.gated():
+		step.leave = ungated
+	case p.Selection.Wait != nil:
+	case len(step.carries) == 0:
+		step.leave = ungated // it changes only where Hub says the spec came from
+	default:
+		place, found := p.Selection.Gate.PlaceFor(string(step.key()), step.carries, p.cannotUse)
+		if !found {
+			break
+		}
+		p.placesInUse[place.Number] = true
+		// With an edit about to go live, this write could mix its old text with another policy's new one.
+		if !p.Selection.Gate.EditPending {
+			step.leave = hasPlace
+			step.place = place.Number
+			step.watch.Labels = p.labelsDigest()
+			// Staying unhealthy is a failure for a cluster that an earlier change made fail.
+			step.watch.WasFailing = step.watch.WasFailing && place.Kind != rollout.Remedy
+		}
+	}
+	return step
+}
+
+// cannotUse reports whether the cluster has given a place back, is done with it, or has left it too long.
+func (p *planner) cannotUse(place rollout.Place) bool {
+	if slices.Contains(p.ledger.Report.Returned, place.Number) {
+		return true
+	}
+	if w, started := p.ledger.watchUnder(place.Number); started {
+		return !w.open()
+	}
+	return place.Expired(p.Now)
+}
+
+// withhold sets aside a step that has no place, and asks for one.
+func (p *planner) withhold(step Step) *problem {
+	a := p.ledger.Attempts[step.key()]
+	refused := a.Problem != nil && a.Problem.Reason == SpecRejected && a.Digest == step.digest()
+	if refused {
+		// It is not sent again during the halt that it caused, and Google's refusal says more than the wait.
+		p.asks = append(p.asks, step)
+		refusal := *a.Problem
+		refusal.RetryAt = time.Time{}
+		return &refusal
+	}
+	p.withheld = append(p.withheld, step)
+	if p.Selection.Wait == nil {
+		p.asks = append(p.asks, step)
+	}
+	return nil
+}
+
+func (p *planner) isWithheld(step Step) bool {
+	return slices.ContainsFunc(p.withheld, func(other Step) bool { return other.key() == step.key() })
+}
+
+// concludeWaiting has the record say that writes wait for a place, if any do.
+func (p *planner) concludeWaiting() {
+	gate := p.Selection.Gate
+	if len(p.withheld) == 0 {
+		return
+	}
+	if len(p.ready) == 0 {
+		// What is left is only forecasts of what follows the withheld steps.
+		p.withheld = append(p.withheld, p.Steps...)
+		p.Steps = nil
+	}
+	var changes rollout.Changes
+	for _, step := range p.withheld {
+		changes = append(changes, step.carries...)
+	}
+	p.Record.Revisions = p.revisionsWithout(changes.Policies())
+	if gate.EditPending {
+		p.lookAgainBy(p.Now.Add(time.Minute))
+	}
+	if p.Selection.Wait != nil {
+		return // that is the record's reason already
+	}
+	pending := pendingProblem(changes, gate)
+	overwrites := slices.ContainsFunc(p.withheld, func(step Step) bool { return step.watch.OverTheirs })
+	if p.wasEnrolled(p.ledger) && p.member != nil && !overwrites {
+		p.pending = pending
+	} else {
+		p.problems = slices.Insert(p.problems, 0, pending)
+	}
+}
+
+// revisionsWithout returns the selected revisions, but for some policies those that the cluster had before.
+func (p *planner) revisionsWithout(waiting []string) map[string]int64 {
+	revisions := maps.Clone(p.Selection.Revisions)
+	had := p.Candidate().Revisions
+	for _, id := range waiting {
+		delete(revisions, id)
+		if number, has := had[id]; has && slices.Contains(p.Desired.Policies, id) {
+			revisions[id] = number
+		}
+	}
+	return revisions
+}
+
+// pendingProblem says which changes wait. It leaves out how far the rollouts have got, so that their
+// progress does not rewrite every record.
+func pendingProblem(changes rollout.Changes, gate *rollout.Gate) *problem {
+	const mostNamed = 5
+	var parts []string
+	for _, id := range changes.Policies() {
+		var fields []string
+		for _, field := range changes.From(id).Fields() {
+			fields = append(fields, feature.Path(field).String())
+		}
+		if len(fields) > mostNamed {
+			fields = append(fields[:mostNamed], "…")
+		}
+		parts = append(parts, "policy "+id+" ("+list(fields)+")")
+	}
+	pending := newProblem(RolloutPending, "Waiting for a place in the rollout of %s.", strings.Join(parts, " and "))
+	if halted := gate.HaltedAmong(changes); len(halted) > 0 {
+		return pending.withFix("The rollout is %s: see enroller rollout status %s.", rollout.Halted, halted[0])
+	}
+	if paused := gate.PausedAmong(changes); len(paused) > 0 {
+		return pending.withFix("The rollout is %s: see enroller rollout status %s.", rollout.Paused, paused[0])
+	}
+	return pending
+}
+
+// rememberAge notes what decides whether the cluster is new, and which revisions it then gets.
+func (p *planner) rememberAge() {
+	gate := p.Selection.Gate
+	if gate == nil {
+		return
+	}
+	needsPerson := reasons[p.Record.Reason].needsPerson
+	p.ledger.WasEnrolled = p.Record.State == Enrolled || p.wasEnrolled(p.ledger)
+	firstNeed := needsPerson && !p.ledger.NeededPerson
+	p.ledger.NeededPerson = !p.ledger.WasEnrolled && (needsPerson || p.ledger.NeededPerson)
+	// A cluster that was given older revisions asks for the live ones once it is enrolled, or stuck.
+	if gate.Behind && (p.ledger.WasEnrolled || firstNeed) {
+		p.lookAgainBy(p.Now.Add(time.Minute))
+	}
+}

@@ -1,0 +1,250 @@
+package enroll
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/memberspec"
+)
+
+// Giving a member back what it last had in health needs no place. This file remembers what that
+// was, and says which writes do no more than restore it.
+
+const (
+	// mostGood lets a rollback go back past two unfinished edits.
+	mostGood = 3
+	// largestGood keeps a record small. A larger spec is not remembered, so it is restored in waves.
+	largestGood = 16 << 10
+)
+
+// goodSpec is a spec that a member had in health. It is stored.
+type goodSpec struct {
+	// Want digests what the policies wanted, and Secrets the secret references in that.
+	Want    string `json:"want"`
+	Secrets string `json:"secrets,omitempty"`
+	// Wanted is those settings themselves. Only the latest good spec keeps them.
+	Wanted feature.Spec `json:"wanted,omitempty"`
+	// Spec is the whole live spec.
+	Spec feature.Fields `json:"spec"`
+	// Labels digests the cluster's labels. Wanting the spec again under other labels is no rollback.
+	Labels string `json:"labels"`
+	// Untried says that a new cluster was given it, and has not been seen healthy yet.
+	Untried bool `json:"untried,omitempty"`
+	// ReplacedAt is when a later spec was first healthy.
+	ReplacedAt time.Time `json:"replacedAt,omitzero"`
+}
+
+// addedSpec notes that we gave an existing member settings for a feature where it had none of ours. It is stored.
+type addedSpec struct {
+	// Policies are those that named the feature.
+	Policies []string  `json:"policies"`
+	At       time.Time `json:"at"`
+	// OverDefault says that the member had inherited the fleet default until then.
+	OverDefault bool `json:"overDefault,omitempty"`
+}
+
+func (l ledger) hasAddedSpec() bool {
+	for _, f := range l.Features {
+		if f.Added != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func isWorking(health feature.Health) bool {
+	return health == feature.Healthy || health == feature.Warning
+}
+
+// healthyAndSettled reports whether a feature works, by a state that cannot be about the spec before.
+func (p *planner) healthyAndSettled(name feature.Name) bool {
+	health, _ := p.health(name)
+	_, beingWritten := p.ledger.Attempts[specKey(name)]
+	justWritten := p.Now.Sub(p.featureLedger(name).WrittenAt) < stateLag
+	return isWorking(health) && !justWritten && (!beingWritten || p.ledger.Attempts[specKey(name)].phase(p.Now) == failed)
+}
+
+func secretsDigest(wanted feature.Spec) string {
+	if refs := wanted.SecretRefs(); len(refs) > 0 {
+		return feature.Digest(refs)
+	}
+	return ""
+}
+
+func wantDigest(want feature.Fields, secrets string) string {
+	return feature.Digest(cloneMap(want), secrets)
+}
+
+// rememberGood keeps the ledger's list of what the member has had in health up to date.
+func (p *planner) rememberGood(spec memberspec.Classified, decision memberspec.Decision) {
+	if p.Selection.Gate == nil || spec.Class == memberspec.Absent {
+		return
+	}
+	name := spec.Feature.Name
+	f := p.featureLedger(name)
+	health, _ := p.health(name)
+	healthy := p.healthyAndSettled(name)
+	satisfied := decision.Write == nil && decision.Outcome != memberspec.Conflict
+	held, _ := spec.Held()
+	switch {
+	case health == feature.Error:
+		f.Good = slices.DeleteFunc(slices.Clone(f.Good), func(g goodSpec) bool { return g.Untried })
+	case satisfied && healthy:
+		f.Good = withGood(f.Good, p.goodSpec(spec, spec.Wanted, spec.Feature.Fields(spec.Wanted)), p.Now)
+	case satisfied && p.Selection.Gate.Exempt && len(f.Good) == 0:
+		// A late fleet default can replace a new cluster's spec before that has had time to be healthy.
+		untried := p.goodSpec(spec, spec.Wanted, spec.Feature.Fields(spec.Wanted))
+		untried.Untried = true
+		f.Good = withGood(nil, untried, p.Now)
+	case healthy && decision.Outcome == memberspec.Conflict && len(p.failedChanges(name)) == 0:
+		f.Good = nil // someone else's settings are what works here now
+	case healthy && spec.HoldsLatestWrite() && held.Secrets == "":
+		// The policies have moved on before the member was seen healthy with what it has.
+		if good := p.goodSpec(spec, liveValuesOf(spec, held.Want), held.Want); !hasGood(f.Good, good.Want) {
+			f.Good = withGood(f.Good, good, p.Now)
+		}
+	}
+	if healthy && spec.Class != memberspec.Inherits {
+		f.Added = nil
+	}
+	p.setFeatureLedger(name, f)
+}
+
+func (p *planner) goodSpec(spec memberspec.Classified, wanted feature.Spec, want feature.Fields) goodSpec {
+	secrets := secretsDigest(wanted)
+	return goodSpec{Want: wantDigest(want, secrets), Secrets: secrets, Wanted: wanted, Spec: spec.LiveFields(), Labels: p.labelsDigest()}
+}
+
+// liveValuesOf returns the part of the live spec that has these fields.
+func liveValuesOf(spec memberspec.Classified, fields feature.Fields) feature.Spec {
+	part := feature.Spec{}
+	for _, path := range fields.Paths() {
+		value, set := spec.Live.Get(path)
+		if _, isBlock := value.(map[string]any); isBlock {
+			value = map[string]any{}
+		}
+		if set {
+			part.Set(path, value)
+		}
+	}
+	return part
+}
+
+func hasGood(list []goodSpec, want string) bool {
+	return slices.ContainsFunc(list, func(g goodSpec) bool { return g.Want == want })
+}
+
+// withGood returns the list with a spec as its latest. If the member has gone back to an earlier
+// one, those in between are dropped: what was rolled back from is nothing to go back to.
+func withGood(list []goodSpec, good goodSpec, now time.Time) []goodSpec {
+	text, _ := json.Marshal(good) // plain data, which cannot fail
+	if len(text) > largestGood || feature.Redact(string(text)) != string(text) {
+		return nil
+	}
+	if at := slices.IndexFunc(list, func(g goodSpec) bool { return g.Want == good.Want }); at >= 0 {
+		list = list[:at]
+	}
+	var kept []goodSpec
+	for _, g := range latest(list, mostGood-1) {
+		if g.ReplacedAt.IsZero() {
+			g.ReplacedAt = now
+		}
+		g.Wanted = nil
+		if !g.Untried {
+			kept = append(kept, g)
+		}
+	}
+	return append(kept, good)
+}
+
+// rollbackTarget returns the good spec that the policies have gone back to wanting, if they have.
+func (p *planner) rollbackTarget(spec memberspec.Classified) (goodSpec, bool) {
+	held, ours := spec.Held()
+	want := wantDigest(spec.Feature.Fields(spec.Wanted), secretsDigest(spec.Wanted))
+	if p.Selection.Gate == nil || !ours || wantDigest(held.Want, held.Secrets) == want {
+		return goodSpec{}, false
+	}
+	for _, g := range p.featureLedger(spec.Feature.Name).Good {
+		recent := g.ReplacedAt.IsZero() || p.Selection.Gate.MayRollBack(g.ReplacedAt, p.Now, p.Desired.Policies)
+		if g.Want == want && g.Labels == p.labelsDigest() && recent {
+			return g, true
+		}
+	}
+	return goodSpec{}, false
+}
+
+// withRolledBackVersion reports whether the policies have been rolled back. If the edit that they
+// go back on had set the version, it adds the version from before to what is wanted. Otherwise
+// omitting a version keeps the running one.
+func (p *planner) withRolledBackVersion(spec memberspec.Classified) (_ memberspec.Classified, isRollback bool) {
+	target, isRollback := p.rollbackTarget(spec)
+	if !isRollback {
+		return spec, false
+	}
+	held, _ := spec.Held()
+	path := spec.Feature.Version
+	var version string
+	known := json.Unmarshal([]byte(target.Spec[path]), &version) == nil
+	editSetIt := held.Want[path] != "" && spec.Wanted.Text(path) == ""
+	if !known || !editSetIt || version == spec.Live.Text(path) {
+		return spec, true
+	}
+	member := spec.Member
+	member.Wanted = spec.Wanted.Clone()
+	member.Wanted.Set(path, version)
+	withVersion := memberspec.Classify(member)
+	withVersion.Landed = spec.Landed
+	return withVersion, true
+}
+
+// leaveToRestore returns the leave of a write that only brings back what the member had in health, or noLeave.
+func (p *planner) leaveToRestore(spec memberspec.Classified, decision memberspec.Decision, isRollback bool) leave {
+	good := p.featureLedger(spec.Feature.Name).Good
+	if !p.gated() || len(good) == 0 {
+		return noLeave
+	}
+	candidates := latest(good, 1)
+	if isRollback {
+		candidates = good
+	}
+	changed := spec.ChangedBy(*decision.Write)
+	restores := slices.ContainsFunc(candidates, func(g goodSpec) bool {
+		differing := spec.Feature.Differences(g.Spec, decision.Write.Spec)
+		bringsSomethingNew := slices.ContainsFunc(changed, func(path feature.Path) bool { return slices.Contains(differing, path) })
+		return !bringsSomethingNew && g.Secrets == decision.Write.Secrets
+	})
+	switch {
+	case !restores:
+		return noLeave
+	case spec.HoldsLatestWrite() || spec.Class == memberspec.Inherits && spec.DefaultChanged():
+		return rollingBack
+	default:
+		return restoring
+	}
+}
+
+// restoringStep returns the write that gives a member back what it has lost while its next change waits for a place.
+func (p *planner) restoringStep(spec memberspec.Classified) (Step, bool) {
+	name := spec.Feature.Name
+	good := p.featureLedger(name).Good
+	// Where our write has failed, whatever has become of it since is somebody's repair.
+	if len(good) == 0 || spec.HoldsLatestWrite() || len(p.failedChanges(name)) > 0 {
+		return Step{}, false
+	}
+	member := spec.Member
+	member.Wanted = good[len(good)-1].Wanted
+	if len(member.Wanted) == 0 && len(member.Default) == 0 {
+		return Step{}, false
+	}
+	before := memberspec.Classify(member)
+	decision := memberspec.Decide(before, memberspec.Options{Overwrite: p.Desired.Overwrite})
+	if decision.Write == nil || decision.Spec.HasSealedSecret() || p.leaveToRestore(before, decision, false) == noLeave {
+		return Step{}, false
+	}
+	decision.Why = "it has lost what it had, and its next change waits for a place"
+	step := p.specStep(before, decision)
+	step.leave = restoring
+	return step, true
+}

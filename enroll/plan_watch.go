@@ -1,0 +1,257 @@
+package enroll
+
+import (
+	"slices"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/memberspec"
+	"github.com/fleet-enroller/enroller/internal/rollout"
+)
+
+// judgeWatches takes in what this round's reads show about the writes that rollouts are watching.
+// It comes before any planning, so that a write which someone has undone is not simply made again.
+func (p *planner) judgeWatches() {
+	gate := p.Selection.Gate
+	if gate == nil || p.gone() {
+		return
+	}
+	var kept []watch
+	for _, w := range p.ledger.Watches {
+		if !w.active(gate, p.Now) {
+			kept = append(kept, w)
+			continue
+		}
+		w = w.judged(p.evidenceFor(w), gate.Soak(w.Changes), p.Now)
+		if p.couldNotWrite(w) {
+			p.ledger.giveBack(w.Place, gate)
+			continue
+		}
+		if at := w.nextLook(p.Now); w.active(gate, p.Now) && !at.IsZero() {
+			p.lookAgainBy(at)
+		}
+		kept = append(kept, w)
+	}
+	p.ledger.Watches = kept
+}
+
+// couldNotWrite reports whether a write has certainly not happened, and will not soon. Its place then goes to another cluster.
+func (p *planner) couldNotWrite(w watch) bool {
+	place, listed := p.Selection.Gate.Place(w.Place)
+	a := p.ledger.Attempts[w.Key]
+	neverArrived := a.phase(p.Now) == failed && a.EarliestAt.IsZero() && w.Rewrites == 0
+	if !listed || w.Stage != rollout.Written || w.landed() || !neverArrived {
+		return false
+	}
+	return a.Problem.State == Blocked || place.Expired(p.Now) || place.Suspended
+}
+
+// evidenceFor gathers what has been read of the thing that a write was to.
+func (p *planner) evidenceFor(w watch) evidence {
+	e := evidence{attempt: p.ledger.Attempts[w.Key]}
+	member := p.usableMembership()
+	enrolling := p.enrolling()
+	isBound := slices.ContainsFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == w.Scope })
+	switch w.Action {
+	case Register:
+		// A membership that is still being created shows nothing yet.
+		e.known = enrolling && (member != nil || p.membership() == nil)
+		e.inPlace = member != nil
+	case AddIssuer:
+		e.known = enrolling && member != nil
+		e.inPlace = e.known && member.Issuer != ""
+	case EnableFeature:
+		e.known = p.Observed.Features != nil
+		_, e.inPlace = p.Observed.Features[w.Feature]
+	case Bind, Unbind:
+		e.known = enrolling && member != nil
+		e.inPlace = isBound == (w.Action == Bind)
+	case UpdateContainerd:
+		e.known = p.Observed.Cluster != nil
+		e.inPlace = e.known && hasValues(feature.Containerd, p.Observed.Cluster.Containerd, w.Values)
+	default:
+		return p.specEvidence(w, e)
+	}
+	return e
+}
+
+func (p *planner) specEvidence(w watch, e evidence) evidence {
+	def := feature.Lookup(string(w.Feature))
+	live, known := p.Observed.watchedSpecs[w.Feature]
+	if def == nil || !known {
+		return e
+	}
+	e.known = true
+	if w.Action == RemoveSpec {
+		e.inPlace = len(live.Spec) == 0
+		return e
+	}
+	e.state = &live.State
+	e.inPlace = len(live.Spec) > 0 && hasValues(def, live.Spec, w.Values)
+	if !e.inPlace {
+		class := memberspec.Classify(memberspec.Member{
+			Feature:    def,
+			Default:    p.Observed.Features[def.Name].Default,
+			Live:       live.Spec,
+			Origin:     live.Origin,
+			Memory:     p.ledger.Features[def.Name].Memory,
+			JustJoined: !p.ledger.JoinedAt.IsZero(),
+		}).Class
+		e.wentBack = class == memberspec.Ours || class == memberspec.Inherits
+	}
+	return e
+}
+
+// hasValues reports whether a spec has each of the values. An empty one stands for a field that is unset.
+func hasValues(def *feature.Definition, spec feature.Spec, values feature.Fields) bool {
+	live := def.Fields(spec)
+	for path, value := range values {
+		if !def.Holds(live, path, value) {
+			return false
+		}
+	}
+	return true
+}
+
+// valuesAt returns some of the fields, up to a limit that keeps the record small.
+func valuesAt(fields feature.Fields, paths []feature.Path) feature.Fields {
+	values := feature.Fields{}
+	for _, path := range paths[:min(len(paths), mostChanges)] {
+		values[path] = fields[path]
+	}
+	return values
+}
+
+// watchedSpec says what to watch of a spec's write.
+func (p *planner) watchedSpec(spec memberspec.Classified, decision memberspec.Decision) watched {
+	name := spec.Feature.Name
+	health, _ := p.health(name)
+	unhealthySince := p.featureLedger(name).UnhealthySince
+	overdue := !unhealthySince.IsZero() && p.Now.Sub(unhealthySince) >= HealthDeadline
+	w := watched{
+		Values:     valuesAt(decision.Write.Spec, spec.ChangedBy(*decision.Write)),
+		WasFailing: spec.Class != memberspec.Absent && isFailing(health, overdue),
+		HadWarning: health == feature.Warning,
+		OverTheirs: spec.Class == memberspec.Theirs,
+	}
+	// A spec that was lost after it had been healthy is not added by writing it again.
+	neverHadOne := spec.Class == memberspec.Absent && len(p.featureLedger(name).Good) == 0
+	addsSettings := neverHadOne || spec.Class == memberspec.Inherits
+	if addsSettings && p.names(name) {
+		w.Adds = &addedSpec{Policies: p.policiesNaming(name), At: p.Now, OverDefault: spec.Class == memberspec.Inherits}
+	}
+	return w
+}
+
+// policiesNaming returns the enforced policies that name a feature.
+func (in *Input) policiesNaming(name feature.Name) []string {
+	var ids []string
+	for _, enforced := range in.Selection.Enforced {
+		if enforced.ValueDigest(featureField(name)) != "" {
+			ids = append(ids, enforced.ID)
+		}
+	}
+	return ids
+}
+
+// awaitsFirstVerdict reports whether a feature has only just been written under a place.
+func (p *planner) awaitsFirstVerdict(name feature.Name) bool {
+	return slices.ContainsFunc(p.ledger.Watches, func(w watch) bool {
+		justLanded := w.landed() && p.Now.Sub(w.LandedAt) < firstVerdictAfter
+		return w.Key == specKey(name) && w.Stage == rollout.Written && justLanded
+	})
+}
+
+// failedChanges returns the changes of a failed write to a feature, while that failure halts a rollout or is about to.
+func (p *planner) failedChanges(name feature.Name) rollout.Changes {
+	gate, key := p.Selection.Gate, specKey(name)
+	var changes rollout.Changes
+	for _, f := range gate.Failures {
+		if f.Halts && f.Covers(string(key)) && !f.Retryable {
+			changes = append(changes, f.Changes...)
+		}
+	}
+	for _, w := range p.ledger.Watches {
+		place, listed := gate.Place(w.Place)
+		notHeardYet := listed && place.Stage != rollout.Failed && !slices.ContainsFunc(gate.Failures, func(f rollout.Failure) bool { return f.Key == string(key) })
+		if w.Key == key && w.Stage == rollout.Failed && !w.Retryable && notHeardYet {
+			changes = append(changes, w.Changes...)
+		}
+	}
+	return changes
+}
+
+// wouldUndoRepair reports whether a step would only put a failed write's values back, over what someone has done about them.
+func (p *planner) wouldUndoRepair(spec memberspec.Classified, step Step) bool {
+	if !p.gated() || p.member == nil || spec.HoldsLatestWrite() {
+		return false
+	}
+	failed := p.failedChanges(step.Feature)
+	if !slices.ContainsFunc(step.carries, failed.HasValue) {
+		return false
+	}
+	// After the spec was removed, the write carries the fields that had been there before the failed one too.
+	latest, _ := latestWrite(spec.Memory)
+	return failed.HasAllValues(step.carries) || feature.Digest(latest.Want) == feature.Digest(step.write.Want)
+}
+
+func latestWrite(m memberspec.Memory) (memberspec.Write, bool) {
+	if len(m.Writes) == 0 {
+		return memberspec.Write{}, false
+	}
+	return m.Writes[len(m.Writes)-1], true
+}
+
+// showHealthOfFailed keeps a feature's error in the record after the policies have dropped the feature.
+func (p *planner) showHealthOfFailed(name feature.Name) {
+	live := p.Observed.watchedSpecs[name]
+	if status, listed := p.Record.Features[name]; listed && len(live.Spec) > 0 {
+		status.Health = live.State.Health
+		status.HealthMessage = clip(feature.Redact(live.State.Message), longestMessage)
+		p.Record.Features[name] = status
+	}
+}
+
+// watchInheritedPlaces starts to watch each feature that a rollout of format 1 had brought to the cluster.
+func (p *planner) watchInheritedPlaces() {
+	for _, place := range p.Selection.Gate.Places {
+		_, started := p.ledger.watchUnder(place.Number)
+		if place.Kind != rollout.Inherited || started || slices.Contains(p.ledger.Report.Returned, place.Number) {
+			continue
+		}
+		for _, def := range feature.All {
+			if w, brought := p.inheritedWatch(place, def); brought {
+				p.ledger.Watches = append(p.ledger.Watches, w)
+				p.lookAgainBy(p.Now.Add(stateLag))
+			}
+		}
+		// A write that was on its way at the upgrade is watched once it has been read back.
+		p.placesInUse[place.Number] = len(p.ledger.Attempts) > 0 && !place.Expired(p.Now)
+	}
+}
+
+func (p *planner) inheritedWatch(place rollout.Place, def *feature.Definition) (watch, bool) {
+	owner, wanted := place.Changes[0].Policy, p.Desired.Features[def.Name]
+	if !p.atRest[def.Name] || !slices.Contains(p.policiesNaming(def.Name), owner) {
+		return watch{}, false
+	}
+	changes := slices.Clone(place.Changes)
+	leaves := wanted.Leaves()
+	fields := def.Fields(wanted)
+	for _, path := range fields.Paths() {
+		if field := featureField(def.Name) + "." + path; p.Desired.Sources[field] == owner {
+			changes = append(changes, p.settingChange(field, leaves[path]))
+		}
+	}
+	return watch{
+		watched:  watched{Values: valuesAt(fields, fields.Paths()), HadWarning: true, Labels: p.labelsDigest()},
+		Place:    place.Number,
+		Key:      specKey(def.Name),
+		Action:   ApplySpec,
+		Feature:  def.Name,
+		Changes:  bounded(changes, featureField(def.Name)),
+		Stage:    rollout.Written,
+		Since:    p.Now,
+		SentAt:   p.featureLedger(def.Name).WrittenAt,
+		LandedAt: p.Now,
+	}, true
+}

@@ -1,0 +1,342 @@
+package enroll
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
+)
+
+const (
+	// errorLimit is how long a feature has to be read as Error for its write to have failed.
+	errorLimit = 3 * time.Minute
+	// stateLag is how long after a write a feature's state may still be about the spec before it.
+	stateLag = time.Minute
+	// firstVerdictAfter is when a written feature's health is first looked at. None settles sooner.
+	firstVerdictAfter = 2 * time.Minute
+	// mostRewrites is how often a write may be lost, before it is healthy, without that counting as undone.
+	mostRewrites = 2
+)
+
+// watched is what the planner knows about a step that matters for judging it.
+type watched struct {
+	// Values holds the fields that it changes. One that it unsets is empty.
+	Values feature.Fields `json:"values,omitempty"`
+	Scope  string         `json:"scope,omitempty"`
+	// WasFailing says that the feature was failing already, so the write can give proof but cannot fail.
+	WasFailing bool `json:"wasFailing,omitempty"`
+	// HadWarning says that it had a warning already, which then counts as healthy.
+	HadWarning bool `json:"hadWarning,omitempty"`
+	// Labels digests the cluster's labels.
+	Labels string `json:"labels,omitempty"`
+
+	// OverTheirs says that it overwrites someone else's settings, and Adds that it gives the member its first spec of ours.
+	OverTheirs bool       `json:"-"`
+	Adds       *addedSpec `json:"-"`
+}
+
+// watch follows a write from when it is sent under a place, or as a rollback, until its rollout
+// closes. It is stored. Only the methods in this file move it from one stage to another.
+type watch struct {
+	watched
+	// Place is zero for a rollback.
+	Place   int64           `json:"place,omitempty"`
+	Key     attemptKey      `json:"key"`
+	Action  Action          `json:"action"`
+	Feature feature.Name    `json:"feature,omitempty"`
+	Changes rollout.Changes `json:"changes"`
+
+	Stage rollout.Stage `json:"stage"`
+	// Since is rollout.Watch's.
+	Since time.Time `json:"since"`
+	// SentAt is when the latest try was sent, and LandedAt when it was first read back.
+	SentAt   time.Time `json:"sentAt,omitzero"`
+	LandedAt time.Time `json:"landedAt,omitzero"`
+	// Rewrites counts the times that it landed, was lost, and was sent again.
+	Rewrites int `json:"rewrites,omitempty"`
+	// UnhealthySince and ErrorSince are when it was first read as not healthy, and as Error, without a break since.
+	UnhealthySince time.Time `json:"unhealthySince,omitzero"`
+	ErrorSince     time.Time `json:"errorSince,omitzero"`
+	// HadVerdict says that it has been read as healthy or as Error.
+	HadVerdict bool `json:"hadVerdict,omitempty"`
+	// Replaced says that a later write has taken the place of this proven one, which so has no more to show.
+	Replaced bool `json:"replaced,omitempty"`
+
+	Message   string `json:"message,omitempty"`
+	Retryable bool   `json:"retryable,omitempty"`
+}
+
+// evidence is what one round of reads shows about a watched write.
+type evidence struct {
+	attempt attempt
+	// known says that the thing written could be read, and inPlace that it has what was written.
+	known, inPlace bool
+	// wentBack says that it has something of ours or of the fleet's from before instead, as after a lost write.
+	wentBack bool
+	// state is the feature's. It is nil for a thing that has no health.
+	state *feature.State
+}
+
+func (w watch) report() rollout.Watch {
+	return rollout.Watch{
+		Place:     w.Place,
+		Key:       string(w.Key),
+		Changes:   w.Changes,
+		Stage:     w.Stage,
+		Since:     w.Since,
+		Message:   w.Message,
+		Retryable: w.Retryable,
+		Labels:    w.Labels,
+	}
+}
+
+// open reports whether the write has yet to end in proof, a failure or neither.
+func (w watch) open() bool { return w.Stage == rollout.Written || w.Stage == rollout.Healthy }
+
+func (w watch) landed() bool { return !w.LandedAt.IsZero() }
+
+// active reports whether a rollout still wants to hear of the write. One that is not active is left
+// exactly as it is, so that the end of a rollout rewrites no record.
+func (w watch) active(gate *rollout.Gate, now time.Time) bool {
+	if w.Place == 0 {
+		return w.Stage == rollout.Written && now.Sub(w.SentAt) < rollout.SilenceLimit
+	}
+	_, listed := gate.Place(w.Place)
+	mayStillFail := w.Stage == rollout.Proven && !w.Replaced
+	return listed && (w.open() || mayStillFail)
+}
+
+// judged returns the watch after a round of reads.
+func (w watch) judged(e evidence, soak time.Duration, now time.Time) watch {
+	if !w.landed() {
+		w = w.beforeLanding(e, now)
+	}
+	switch {
+	case !w.landed() || !e.known:
+		return w
+	case !e.inPlace:
+		return w.missing(e)
+	case e.state == nil:
+		return w.healthy(w.LandedAt, soak, now)
+	default:
+		return w.withState(*e.state, soak, now)
+	}
+}
+
+// beforeLanding judges a write that has not been read back yet.
+func (w watch) beforeLanding(e evidence, now time.Time) watch {
+	a := e.attempt
+	phase := a.phase(now)
+	// A write that changes only a secret shows nothing, so its operation has to vouch for it.
+	vouchedFor := len(w.Values) > 0 || actions[w.Action].readBack != readMemberSpecs || a.reportedDone() || phase == notSent
+	switch {
+	case phase == running:
+		if now.Sub(w.Since) > rollout.SilenceLimit/3 {
+			w.Since = now // a long operation is not silence
+		}
+	case e.known && e.inPlace && vouchedFor:
+		w.LandedAt = now
+	case a.Problem != nil && a.Problem.Reason == SpecRejected:
+		return w.failed(a.Problem.Message, true)
+	case e.known && phase == lost && a.Lost+1 >= w.Action.tries():
+		return w.failed(fmt.Sprintf("Google accepted %q, but read-back never showed it.", a.Step.Summary), true)
+	case e.known && phase == notSent:
+		w.Stage = rollout.Inconclusive // the policies no longer want it
+	}
+	return w
+}
+
+// missing judges a write that was read back and is no longer there.
+func (w watch) missing(e evidence) watch {
+	// A stale read, a late fleet default or another tool that writes back what it read all come
+	// before the feature has settled. The planner then makes the write again.
+	mayBeLost := e.wentBack && !w.HadVerdict && w.Rewrites < mostRewrites
+	if w.Stage == rollout.Proven || mayBeLost {
+		return w
+	}
+	return w.failed("someone undid the write before it was proven.", false)
+}
+
+// withState judges a write that is in place by its feature's state.
+func (w watch) withState(state feature.State, soak time.Duration, now time.Time) watch {
+	health := state.Health
+	if health == "" || !state.UpdatedAt.After(w.SentAt) {
+		health = feature.Pending
+	}
+	works := health == feature.Healthy || health == feature.Warning && w.HadWarning
+	if works && now.Sub(w.LandedAt) < stateLag {
+		return w
+	}
+	if works {
+		return w.healthy(earlierOf(laterOf(state.UpdatedAt, w.LandedAt), now), soak, now)
+	}
+
+	if w.Stage == rollout.Healthy {
+		w.Stage = rollout.Written
+		w.Since = now
+	}
+	if w.UnhealthySince.IsZero() {
+		w.UnhealthySince = now
+	}
+	switch {
+	case health != feature.Error:
+		w.ErrorSince = time.Time{}
+	case w.ErrorSince.IsZero():
+		w.ErrorSince = now
+		w.HadVerdict = true
+	}
+	message := clip(feature.Redact(state.Message), longestValue)
+	switch {
+	case health == feature.Error && now.Sub(w.ErrorSince) >= errorLimit:
+		return w.failed(fmt.Sprintf("%s is in error: %s", w.Feature, message), false)
+	case now.Sub(w.UnhealthySince) >= HealthDeadline:
+		return w.failed(fmt.Sprintf("%s is still %s after %.0f minutes. %s", w.Feature, health, HealthDeadline.Minutes(), message), false)
+	default:
+		return w
+	}
+}
+
+func (w watch) healthy(since time.Time, soak time.Duration, now time.Time) watch {
+	w.UnhealthySince = time.Time{}
+	w.ErrorSince = time.Time{}
+	w.HadVerdict = true
+	if w.Stage == rollout.Written {
+		w.Stage = rollout.Healthy
+		w.Since = since
+	}
+	if !now.Before(w.Since.Add(soak)) {
+		w.Stage = rollout.Proven
+	}
+	return w
+}
+
+func (w watch) failed(message string, retryable bool) watch {
+	if w.WasFailing || w.Place == 0 {
+		w.Stage = rollout.Inconclusive
+		return w
+	}
+	w.Stage = rollout.Failed
+	w.Message = clip(message, 2*longestValue)
+	w.Retryable = retryable
+	return w
+}
+
+// superseded returns the watch of a write that another is about to replace. If that comes while the
+// feature is in error, the error stands.
+func (w watch) superseded() watch {
+	switch {
+	case !w.open():
+		return w
+	case !w.ErrorSince.IsZero():
+		return w.failed(fmt.Sprintf("%s was in error when the write was replaced.", w.Feature), false)
+	default:
+		w.Stage = rollout.Inconclusive
+		return w
+	}
+}
+
+// sentAgain returns the watch of a write that is tried again under the same place.
+func (w watch) sentAgain(now time.Time) watch {
+	if w.landed() {
+		w.Rewrites++
+		w.Stage = rollout.Written
+		w.Since = now
+		w.SentAt = now
+	}
+	w.LandedAt = time.Time{}
+	return w
+}
+
+// nextLook returns when a write should be looked at again, or zero if a rollout will send for it.
+func (w watch) nextLook(now time.Time) time.Time {
+	switch {
+	case !w.ErrorSince.IsZero():
+		return laterOf(w.ErrorSince.Add(errorLimit), now.Add(time.Minute/2))
+	case w.Stage != rollout.Written:
+		return time.Time{}
+	case w.landed() && now.Sub(w.LandedAt) < firstVerdictAfter:
+		return w.LandedAt.Add(firstVerdictAfter)
+	case now.Sub(w.Since) < 5*time.Minute:
+		return now.Add(45 * time.Second)
+	default:
+		return now.Add(5 * time.Minute)
+	}
+}
+
+func laterOf(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+func earlierOf(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// watchUnder returns the watch of the write that was sent under a place.
+func (l ledger) watchUnder(place int64) (watch, bool) {
+	at := slices.IndexFunc(l.Watches, func(w watch) bool { return w.Place == place })
+	if at < 0 {
+		return watch{}, false
+	}
+	return l.Watches[at], true
+}
+
+func (l ledger) watchesAnything(gate *rollout.Gate, now time.Time) bool {
+	return slices.ContainsFunc(l.Watches, func(w watch) bool { return w.open() && w.active(gate, now) })
+}
+
+// forgetOldWatches drops the watches that no rollout lists any more.
+func (l *ledger) forgetOldWatches(gate *rollout.Gate, now time.Time) {
+	if gate == nil {
+		return
+	}
+	l.Watches = slices.DeleteFunc(l.Watches, func(w watch) bool {
+		_, listed := gate.Place(w.Place)
+		return !listed && !w.active(gate, now)
+	})
+}
+
+// startWatching enters a step that is about to be sent. Whatever was watched of the same thing ends.
+func (l *ledger) startWatching(step Step, now time.Time) {
+	isWatched := step.leave == hasPlace || step.leave == rollingBack
+	resent := false
+	for i, w := range l.Watches {
+		switch {
+		case w.Key != step.key():
+		case isWatched && w.open() && w.Place == step.place:
+			l.Watches[i] = w.sentAgain(now)
+			resent = true
+		case step.leave == restoring && w.open() && w.Changes.HasAllValues(step.carries):
+			l.Watches[i] = w.sentAgain(now)
+		case w.Stage == rollout.Proven:
+			l.Watches[i].Replaced = true
+		default:
+			l.Watches[i] = w.superseded()
+		}
+	}
+	if !isWatched || resent {
+		return
+	}
+	l.Watches = append(l.Watches, watch{
+		watched: step.watch,
+		Place:   step.place,
+		Key:     step.key(),
+		Action:  step.Action,
+		Feature: step.Feature,
+		Changes: step.carries,
+		Stage:   rollout.Written,
+		Since:   now,
+		SentAt:  now,
+	})
+	if f := l.Features[step.Feature]; step.leave == hasPlace && step.watch.Adds != nil && f.Added == nil {
+		f.Added = step.watch.Adds
+		l.Features[step.Feature] = f
+	}
+}

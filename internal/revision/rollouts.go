@@ -1,0 +1,268 @@
+package revision
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
+	"github.com/fleet-enroller/enroller/internal/store"
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+// Outbox sends the function's messages to itself.
+type Outbox interface {
+	Clusters(ctx context.Context, requests []enroll.Request) error
+	Policies(ctx context.Context, ids []string) error
+}
+
+// Rollouts reads what rollout.Next needs, and stores and acts on what it returns. It decides nothing.
+type Rollouts struct {
+	Store  *store.Store
+	Clock  enroll.Clock
+	Outbox Outbox
+	Log    *slog.Logger
+}
+
+// Handover is what a scan gives the rollouts.
+type Handover struct {
+	rollout.Scan
+	// Requests are for the clusters that the scan wants looked at. They are sent once the rollouts have chosen.
+	Requests []enroll.Request
+	// Finished gives the revision of each policy whose clusters have now all been scanned.
+	Finished map[string]int64
+	// Unreadable counts the projects and folders that the scan could not read.
+	Unreadable int
+}
+
+// Advance takes in the clusters' reports, and moves every open rollout on as far as it can go.
+// It also looks at the named policies. It can be called at any time, any number of times.
+func (r *Rollouts) Advance(ctx context.Context, policyIDs ...string) error {
+	return store.RetryOnConflict(func() error { return r.advance(ctx, policyIDs, nil) })
+}
+
+// HandOver is Advance with what a scan has found.
+func (r *Rollouts) HandOver(ctx context.Context, h Handover) error {
+	ids := slices.Collect(maps.Keys(h.Finished))
+	if h.Policy != "" {
+		ids = append(ids, h.Policy)
+	}
+	return store.RetryOnConflict(func() error { return r.advance(ctx, ids, &h) })
+}
+
+// look is one reading of the rollouts, and what is made of it.
+type look struct {
+	stored store.RolloutState
+	inbox  store.Inbox
+	// docs holds the statuses as they were read, and statuses as they are to be.
+	docs     []store.Doc[store.PolicyStatus]
+	statuses map[string]store.PolicyStatus
+	// toCheck lists the policies that have an edit which nobody has checked, or clusters to scan.
+	toCheck []string
+	input   rollout.Input
+}
+
+func (r *Rollouts) advance(ctx context.Context, policyIDs []string, h *Handover) error {
+	l, err := r.read(ctx, policyIDs, h)
+	if err != nil {
+		return err
+	}
+	out := rollout.Next(l.input)
+	change, err := r.change(ctx, l, out)
+	if err != nil {
+		return err
+	}
+	if err := r.Store.SaveRollouts(ctx, l.stored, change); err != nil {
+		return err
+	}
+	r.logAlerts(ctx, change, out)
+	// A message that is lost here is made up for: the rollouts send again for a cluster that does not answer.
+	return errors.Join(
+		r.Store.ClearInbox(ctx, l.inbox),
+		r.Outbox.Clusters(ctx, requestsFor(out.SendFor, h)),
+		r.Outbox.Policies(ctx, l.toCheck),
+	)
+}
+
+// read reads the state before the inbox, so that a report which another instance has taken in and
+// deleted is either seen here or makes the save fail.
+func (r *Rollouts) read(ctx context.Context, policyIDs []string, h *Handover) (*look, error) {
+	// The time comes first too: a place that had run out by then cannot be started after the inbox is read.
+	l := &look{statuses: map[string]store.PolicyStatus{}}
+	l.input = rollout.Input{Now: r.Clock.Now(), Policies: map[string]rollout.Policy{}}
+	var err error
+	if l.stored, err = r.Store.RolloutState(ctx); err != nil {
+		return nil, err
+	}
+	if l.inbox, err = r.Store.Inbox(ctx); err != nil {
+		return nil, err
+	}
+	l.input.State = l.stored.State
+	l.input.Reports = l.inbox.Reports
+	heard := l.inbox.Reports
+	if h != nil {
+		l.input.Scan = &h.Scan
+		heard = slices.Concat(heard, h.Forecasts)
+	}
+	ids := slices.Concat(l.stored.Concerned(heard), policyIDs)
+	slices.Sort(ids)
+	ids = slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return store.CheckID(id) != nil })
+	if l.docs, err = r.Store.SomePolicyStatuses(ctx, ids); err != nil {
+		return nil, err
+	}
+	savedAt, err := r.Store.SomePolicyEdits(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, doc := range l.docs {
+		if err := r.addPolicy(ctx, l, doc, savedAt[doc.ID], h); err != nil {
+			return nil, err
+		}
+	}
+	return l, nil
+}
+
+// addPolicy adds one policy to the input. savedAt is when its document was last saved.
+func (r *Rollouts) addPolicy(ctx context.Context, l *look, doc store.Doc[store.PolicyStatus], savedAt time.Time, h *Handover) error {
+	status := doc.Value
+	listed := listedPolicy{id: doc.ID, editedAt: savedAt, status: status, hasStatus: doc.Exists()}
+	unchecked := (doc.Exists() || listed.exists()) && listed.hasUncheckedEdit()
+	if unchecked || leftOpen(status) {
+		l.toCheck = append(l.toCheck, doc.ID)
+	}
+	if leftOpen(status) {
+		unfinished, err := r.readUnfinished(ctx, doc.ID, status)
+		if err != nil {
+			return err
+		}
+		status = takenOver(status)
+		l.input.State = l.input.State.Inherit(unfinished, rolloutPolicy(status, unchecked), l.input.Now)
+	} else if h != nil && h.Finished[doc.ID] == status.LiveRevision && status.LiveRevision != 0 {
+		status.Rollout.Scanned = true
+		status.Rollout.Unreadable = h.Unreadable
+	}
+	l.statuses[doc.ID] = status
+	l.input.Policies[doc.ID] = rolloutPolicy(status, unchecked)
+	return nil
+}
+
+// rolloutPolicy returns what the rollouts need to know of a policy. unchecked says that it has been saved since its status was.
+func rolloutPolicy(status store.PolicyStatus, unchecked bool) rollout.Policy {
+	return rollout.Policy{
+		Revision:    status.LiveRevision,
+		Text:        status.LiveDigest,
+		LiveAt:      status.LiveAt,
+		Enforced:    status.Mode == policy.Enforce,
+		SavedAt:     status.EditedAt,
+		EditPending: unchecked || !status.GoesLiveAt.IsZero(),
+		Scanning:    status.Rollout.Underway() && !status.Rollout.Scanned,
+		Open:        status.Rollout.Underway(),
+		Settings:    status.Rollout.Settings(),
+	}
+}
+
+// change works out what to store.
+func (r *Rollouts) change(ctx context.Context, l *look, out rollout.Output) (store.RolloutChange, error) {
+	now := l.input.Now
+	change := store.RolloutChange{State: out.State, Selects: out.State.GatesDigest() != l.stored.GatesDigest()}
+	for _, doc := range l.docs {
+		status, progress := l.statuses[doc.ID], out.Statuses[doc.ID]
+		if status.LiveRevision == 0 {
+			continue
+		}
+		if !progress.Idle {
+			status = withHistory(status)
+			status.Rollout.GatesWrites = true
+		}
+		status, err := r.withoutHaltedTrust(ctx, doc.ID, withProgress(status, progress, now))
+		if err != nil {
+			return change, err
+		}
+		if sameStatus(status, doc.Value) {
+			continue
+		}
+		status = scheduled(status, now)
+		status.UpdatedAt = now
+		change.Statuses = append(change.Statuses, store.StatusSwap{Old: doc, New: status})
+		change.Selects = change.Selects || selectsDigest(status) != selectsDigest(doc.Value)
+	}
+	return change, nil
+}
+
+// withoutHaltedTrust takes a completed revision from new clusters when it halts later, but only if it
+// has never been healthy anywhere: one latecomer's failure must not stop new clusters.
+func (r *Rollouts) withoutHaltedTrust(ctx context.Context, id string, status store.PolicyStatus) (store.PolicyStatus, error) {
+	last := len(status.Rollout.Trusted) - 1
+	if status.Rollout.State != rollout.Halted || !trustsLive(status) || status.Rollout.Trusted[last].Worked {
+		return status, nil
+	}
+	records, err := r.Store.Records(ctx, store.Filter{Policy: id, State: enroll.Enrolled})
+	if err != nil {
+		return status, err
+	}
+	status.Rollout.Trusted = slices.Clone(status.Rollout.Trusted)
+	if slices.ContainsFunc(records, func(record enroll.Record) bool { return healthyWith(record, id, status.LiveRevision) }) {
+		status.Rollout.Trusted[last].Worked = true
+	} else {
+		status.Rollout.Trusted = status.Rollout.Trusted[:last]
+	}
+	return status, nil
+}
+
+// healthyWith reports whether an enrolled cluster has a policy's revision, and all its features work.
+func healthyWith(record enroll.Record, id string, revision int64) bool {
+	for _, f := range record.Features {
+		if f.Health == feature.Pending || f.Health == feature.Error {
+			return false
+		}
+	}
+	return record.Revisions[id] == revision && record.Reason != enroll.RolloutPending
+}
+
+func (r *Rollouts) logAlerts(ctx context.Context, change store.RolloutChange, out rollout.Output) {
+	for _, swap := range change.Statuses {
+		if swap.New.Rollout.State == rollout.Halted && swap.Old.Value.Rollout.State != rollout.Halted {
+			logHalted(ctx, r.Log, swap.Old.ID, swap.New.Rollout)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(out.Statuses)) {
+		if status := out.Statuses[id]; status.Stalled {
+			r.Log.WarnContext(ctx, "the rollout has not moved for two hours. "+status.Message, "event", "rolloutStalled", "policy", id, "wave", status.Wave)
+		}
+	}
+}
+
+// logHalted feeds the alert on halted rollouts.
+func logHalted(ctx context.Context, log *slog.Logger, id string, r store.Rollout) {
+	log.ErrorContext(ctx, r.Message, "event", "rolloutHalted", "policy", id, "wave", r.Wave)
+}
+
+// requestsFor returns one request for each cluster that the rollouts or a scan want looked at, the rollouts' first.
+func requestsFor(summonses []rollout.Summons, h *Handover) []enroll.Request {
+	var requests []enroll.Request
+	positions := map[enroll.Target]int{}
+	for _, s := range summonses {
+		if target, err := enroll.ParseTarget(s.Cluster.Name); err == nil {
+			positions[target] = len(requests)
+			requests = append(requests, enroll.Request{Target: target, Trigger: s.Why})
+		}
+	}
+	if h == nil {
+		return requests
+	}
+	for _, req := range h.Requests {
+		at, summoned := positions[req.Target]
+		switch {
+		case !summoned || req.DryRun:
+			requests = append(requests, req)
+		case h.Policy == "" || req.Retrigger != "":
+			requests[at] = req // for the history, what made the write due says more than its wave
+		}
+	}
+	return requests
+}

@@ -1,0 +1,197 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+)
+
+// giver hands out the places of one turn.
+type giver struct {
+	*turn
+	places  map[string][]Place
+	tallies map[changeID]*tally
+	// holders holds the clusters that have had a place for each change.
+	holders map[changeID]map[string]bool
+	// onTrial holds the changes of the writes that await a verdict, and that nothing has proven yet.
+	onTrial Changes
+	// held holds the policies that give no place in a wave for now.
+	held map[string]bool
+}
+
+// givePlaces gives a place to each waiting write whose changes all have room.
+func (t *turn) givePlaces() {
+	g := giver{turn: t, places: t.placesByCluster()}
+	queue := t.queue(g.places)
+	g.count(queue)
+	for _, q := range queue {
+		switch {
+		case !g.mayBeWritten(q):
+		case q.isRemedy:
+			g.give(q, Remedy)
+		default:
+			g.giveInWave(q)
+		}
+	}
+}
+
+func (g *giver) tally(c Change) *tally {
+	if g.tallies[c.id()] == nil {
+		g.tallies[c.id()] = &tally{}
+		g.holders[c.id()] = map[string]bool{}
+	}
+	return g.tallies[c.id()]
+}
+
+func (g *giver) wave(c Change) Wave { return g.Rollouts[c.Policy].Waves[waveKey(c)] }
+
+// count works out where each change stands before any place is given.
+func (g *giver) count(queue []queuedWrite) {
+	g.tallies = map[changeID]*tally{}
+	g.holders = map[changeID]map[string]bool{}
+	g.held = map[string]bool{}
+	for id, r := range g.Rollouts {
+		g.held[id] = g.now.Before(r.GatherUntil)
+	}
+	for _, p := range g.Places {
+		g.countPlace(p)
+	}
+	for _, p := range g.Places {
+		g.noteTrial(p)
+	}
+	type asker struct {
+		change changeID
+		record string
+	}
+	counted := map[asker]bool{}
+	for _, q := range queue {
+		for _, c := range q.changes() {
+			who := asker{change: c.id(), record: q.Cluster.Record}
+			if t := g.tally(c); !counted[who] && !g.holders[c.id()][q.Cluster.Record] {
+				t.waiting++
+			}
+			counted[who] = true
+		}
+	}
+}
+
+func (g *giver) countPlace(p Place) {
+	for _, c := range p.Changes {
+		if p.Kind == Inherited && !p.Stage.ended() {
+			g.held[c.Policy] = true // the wave that was open at the upgrade comes first
+		}
+		if !p.countsInWaves() {
+			continue
+		}
+		t := g.tally(c)
+		g.holders[c.id()][p.Cluster.Record] = true
+		t.placed = len(g.holders[c.id()])
+		if !p.Stage.ended() {
+			t.unended++
+		}
+		if p.Kind == Remedy {
+			t.remedies++
+		}
+		if p.Stage == Proven && p.Number > g.wave(c).After {
+			t.proven = true
+		}
+	}
+}
+
+func (g *giver) noteTrial(p Place) {
+	if !p.countsInWaves() || !p.Stage.awaitsVerdict() {
+		return
+	}
+	for _, c := range p.Changes {
+		unproven := g.wave(c).Opened == 0 && !g.tally(c).proven
+		if unproven && !g.onTrial.has(c) {
+			g.onTrial = append(g.onTrial, c)
+		}
+	}
+}
+
+// mayBeWritten holds the conditions that a remedy has to meet too.
+func (g *giver) mayBeWritten(q queuedWrite) bool {
+	owners := q.changes().Policies()
+	paused := slices.ContainsFunc(owners, func(id string) bool { return g.settings(id).Paused })
+	// A write over one that awaits its verdict would hide which of the two was at fault.
+	busy := slices.ContainsFunc(g.places[q.Cluster.Record], func(p Place) bool {
+		sameThing := slices.ContainsFunc(q.asks, func(ask Ask) bool { return ask.Key == p.Key })
+		return sameThing && p.Kind != Rollback && p.Stage.awaitsVerdict()
+	})
+	return !paused && !busy && !g.anyEditPending(owners) && !g.anyEditPending(q.Report.Policies)
+}
+
+func (g *giver) giveInWave(q queuedWrite) {
+	changes := q.changes()
+	if g.haltsAny(changes) {
+		return
+	}
+	waves := make([]Wave, len(changes))
+	for i, c := range changes {
+		wave, admitted := g.admit(c, q.Cluster.Record)
+		if !admitted {
+			return
+		}
+		waves[i] = wave
+	}
+	for i, c := range changes {
+		g.setWave(c, waves[i])
+	}
+	g.give(q, InWave)
+}
+
+// admit reports whether a cluster may have one change, and returns the wave that it would be in.
+func (g *giver) admit(c Change, record string) (Wave, bool) {
+	wave := g.wave(c)
+	// Two policies that want the same untried value take turns, so that it is tried on one first wave.
+	triedElsewhere := slices.ContainsFunc(g.onTrial, func(other Change) bool { return other.Policy != c.Policy && other.SameValue(c) })
+	untried := wave.Opened == 0 && !g.tally(c).proven
+	// A cluster can need one change in several writes, such as one for each scope.
+	alreadyIn := slices.ContainsFunc(g.places[record], func(p Place) bool {
+		return p.countsInWaves() && !p.Stage.ended() && p.Changes.has(c)
+	})
+	switch {
+	case g.held[c.Policy]:
+		return wave, false
+	case alreadyIn:
+		return wave, true
+	case triedElsewhere && untried:
+		return wave, false
+	default:
+		return wave.admit(*g.tally(c), g.settings(c.Policy).Waves, g.LastNumber)
+	}
+}
+
+func (g *giver) setWave(c Change, wave Wave) {
+	if wave == g.wave(c) {
+		return
+	}
+	r := g.Rollouts[c.Policy]
+	if r.Waves == nil {
+		r.Waves = map[string]Wave{}
+	}
+	r.Waves[waveKey(c)] = wave
+	g.Rollouts[c.Policy] = r
+	g.tally(c).proven = false
+}
+
+func (g *giver) give(q queuedWrite, kind Kind) {
+	record := q.Cluster.Record
+	for _, ask := range q.asks {
+		for _, c := range ask.Changes {
+			if t := g.tally(c); !g.holders[c.id()][record] {
+				t.waiting--
+			}
+		}
+		g.addPlace(q.Filed, ask, kind)
+		place := g.Places[len(g.Places)-1]
+		g.places[record] = append(g.places[record], place)
+		g.countPlace(place)
+		g.noteTrial(place)
+	}
+	g.summon(Summons{Cluster: q.Cluster, Why: g.whyGiven(q.changes()[0])})
+}
+
+func (t *turn) whyGiven(c Change) string {
+	return fmt.Sprintf("policy %s, wave %d", c.Policy, t.Rollouts[c.Policy].Waves[waveKey(c)].Opened+1)
+}

@@ -1,0 +1,90 @@
+package rollout
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Finding is the message of a rollout whose clusters are not known yet.
+const Finding = "Finding the clusters that change."
+
+// message says where a rollout stands. It is empty for one that is complete.
+func (t *turn) message(id string, status Status, s standing, soakEnd time.Time) string {
+	where := fmt.Sprintf("Wave %d, %d of %d clusters: ", status.Wave, status.Reached, status.Total)
+	switch {
+	case status.Phase == Complete:
+		return ""
+	case status.Phase == Halted:
+		return where + t.whyHalted(id)
+	case status.Phase == Paused:
+		return where + "paused."
+	case status.WaitingFor == ForHealth:
+		return where + fmt.Sprintf("waiting for %d to be applied and healthy.", s.unsettled)
+	case status.WaitingFor == ForSoak:
+		return where + "healthy, and soaking until " + soakEnd.UTC().Format("15:04 MST") + "."
+	case status.WaitingFor == ForPolicy && !t.now.Before(t.Rollouts[id].GatherUntil):
+		return where + t.whyWaiting(id, s)
+	default:
+		return Finding
+	}
+}
+
+func (t *turn) whyHalted(id string) string {
+	failures := t.haltingFailures(id, t.waitingWrites())
+	if len(failures) == 0 {
+		return fmt.Sprintf("halted, as %d were written and then showed nothing for an hour. Check that they can be read, and resume.", t.silentPlaces(id))
+	}
+	first := failures[0]
+	cause := fmt.Sprintf("%s: %s", first.Cluster.Name, first.Message)
+	if !first.Changes.concern(id) {
+		return fmt.Sprintf("halted, as it wants a value that failed under policy %s. %s", strings.Join(first.Changes.Policies(), ", "), cause)
+	}
+	return fmt.Sprintf("halted, as %d failed. %s", len(failures), cause)
+}
+
+// whyWaiting names the other policies that hold a rollout's writes up.
+func (t *turn) whyWaiting(id string, s standing) string {
+	edited, sharing := map[string]bool{}, map[string]bool{}
+	for _, w := range s.waiting {
+		for _, other := range slices.Concat(w.Report.Policies, w.changes().Policies()) {
+			if t.policies[other].EditPending {
+				edited[other] = true
+			}
+			if other != id && w.changes().concern(other) {
+				sharing[other] = true
+			}
+		}
+	}
+	switch {
+	case len(edited) > 0:
+		return "waiting for an edit of " + strings.Join(slices.Sorted(maps.Keys(edited)), ", ") + " to go live."
+	case len(sharing) > 0:
+		return "waiting for the rollout of " + strings.Join(slices.Sorted(maps.Keys(sharing)), ", ") + ", whose changes go in the same write."
+	default:
+		return "waiting for another policy's write of the same value, or to the same cluster."
+	}
+}
+
+// NotReached counts the clusters that lack the revision and are not waiting for it.
+func (s Status) NotReached() int {
+	total := 0
+	for _, n := range s.Unreached {
+		total += n
+	}
+	return total
+}
+
+// WhyNotReached is a sentence about those clusters, or empty if there are none.
+func (s Status) WhyNotReached() string {
+	if len(s.Unreached) == 0 {
+		return ""
+	}
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(s.Unreached)) {
+		parts = append(parts, fmt.Sprintf("%d %s", s.Unreached[reason], reason))
+	}
+	return fmt.Sprintf("%s not been reached: %s.", plural(s.NotReached(), "cluster has", "clusters have"), strings.Join(parts, ", "))
+}

@@ -1,0 +1,131 @@
+package rollout
+
+import "time"
+
+const (
+	// placeLife is how long a cluster has to start the write that it was given a place for.
+	placeLife = 15 * time.Minute
+	// runTime outlasts any run, so a place that ran out this long ago is not being used unseen.
+	runTime = 3 * time.Minute
+	// SilenceLimit is how long a written cluster may show nothing.
+	SilenceLimit = time.Hour
+)
+
+// Stage says how far a place has got.
+type Stage string
+
+// The stages. A cluster reports those from Written to Inconclusive.
+const (
+	Given        Stage = "given"        // nothing has been sent yet
+	Written      Stage = "written"      // the write may have been sent, and is not known to be healthy
+	Healthy      Stage = "healthy"      // it was read back and is healthy, and has not soaked
+	Proven       Stage = "proven"       // it was healthy through the soak, and read again at its end
+	Failed       Stage = "failed"       // it was refused, had no effect, was unhealthy or was undone
+	Inconclusive Stage = "inconclusive" // it can show nothing either way
+	Silent       Stage = "silent"       // it showed nothing for SilenceLimit
+	Lapsed       Stage = "lapsed"       // the cluster never answered, so another has its place
+)
+
+// awaitsVerdict reports whether the cluster has yet to show that the write works or fails.
+func (s Stage) awaitsVerdict() bool { return s == Given || s == Written }
+
+// ended reports whether a wave need not wait for the place any longer.
+func (s Stage) ended() bool { return !s.awaitsVerdict() && s != Healthy }
+
+// Kind says why a place was given.
+type Kind string
+
+// The kinds of place.
+const (
+	InWave Kind = ""
+	// Remedy is for a cluster that an unfinished change made fail, after an edit.
+	Remedy Kind = "remedy"
+	// Rollback follows a write that needs no place. It proves nothing, and takes no room in a wave.
+	Rollback Kind = "rollback"
+	// Inherited is for a cluster that a rollout of format 1 had reached. It allows no write, and has the cluster watched.
+	Inherited Kind = "inherited"
+)
+
+// Place is leave for one existing cluster to be written with some changes.
+type Place struct {
+	// Number is unique, and higher for a later place.
+	Number    int64   `json:"number"`
+	Cluster   Cluster `json:"cluster"`
+	ClusterID string  `json:"clusterId,omitempty"`
+	Key       string  `json:"key,omitempty"`
+	Changes   Changes `json:"changes"`
+	Kind      Kind    `json:"kind,omitempty"`
+
+	GivenAt time.Time `json:"givenAt"`
+	Stage   Stage     `json:"stage"`
+	// Since is the Watch's, or when the place fell Silent.
+	Since time.Time `json:"since,omitzero"`
+	// Suspended says that a halt bars the write from being sent, or sent again.
+	Suspended bool `json:"suspended,omitempty"`
+	// SentForAt is when the cluster was last asked to look, and AwaitedSince when it was first asked for its proof.
+	SentForAt    time.Time `json:"sentForAt,omitzero"`
+	AwaitedSince time.Time `json:"awaitedSince,omitzero"`
+}
+
+// Expired reports whether it is too late to start the write.
+func (p Place) Expired(now time.Time) bool { return !now.Before(p.GivenAt.Add(placeLife)) }
+
+// allowsWrites reports whether the cluster may still send anything under the place.
+func (p Place) allowsWrites() bool {
+	isLeave := p.Kind == InWave || p.Kind == Remedy
+	isOpen := p.Stage.awaitsVerdict() || p.Stage == Healthy
+	return isLeave && isOpen && !p.Suspended
+}
+
+// countsInWaves reports whether the place takes room in the waves of its changes.
+func (p Place) countsInWaves() bool {
+	return p.Stage != Lapsed && p.Kind != Rollback && p.Kind != Inherited
+}
+
+// deadline returns when the place ends if the cluster says nothing more, or zero if it can wait.
+func (p Place) deadline() time.Time {
+	switch {
+	case p.Stage == Given:
+		return p.GivenAt.Add(placeLife + runTime)
+	case p.Stage == Written:
+		return p.Since.Add(SilenceLimit)
+	case p.Stage == Healthy && !p.AwaitedSince.IsZero():
+		return p.AwaitedSince.Add(SilenceLimit)
+	default:
+		return time.Time{}
+	}
+}
+
+// at returns the place as it stands at a time, given its deadline.
+func (p Place) at(now time.Time) Place {
+	deadline := p.deadline()
+	switch {
+	case deadline.IsZero() || now.Before(deadline):
+	case p.Kind == Rollback:
+		p.Stage = Inconclusive
+	case p.Stage == Given:
+		p.Stage = Lapsed
+	default:
+		p.Stage = Silent
+		p.Since = now
+	}
+	return p
+}
+
+// after returns the place once its cluster has reported on the write.
+func (p Place) after(w Watch) Place {
+	saysNothingNew := p.Stage == Silent && !w.Stage.ended() && !w.Since.After(p.Since)
+	if p.Stage == Failed || saysNothingNew {
+		return p
+	}
+	if w.Stage != Healthy {
+		p.AwaitedSince = time.Time{}
+	}
+	p.Stage = w.Stage
+	p.Since = w.Since
+	if p.Kind == InWave || p.Kind == Remedy {
+		// The write may have turned out to carry less than was asked for.
+		p.Changes = p.Changes.where(w.Changes.has)
+	}
+	return p
+}

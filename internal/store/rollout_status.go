@@ -1,0 +1,77 @@
+package store
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/fleet-enroller/enroller/internal/rollout"
+	"github.com/fleet-enroller/enroller/policy"
+)
+
+// Rollout is a policy's latest rollout as people see it, and what is kept of those before it.
+// Who has a place is in the rollouts' state.
+type Rollout struct {
+	State      rollout.Phase      `json:"state,omitempty"`
+	Message    string             `json:"message,omitempty"`
+	WaitingFor rollout.WaitingFor `json:"waitingFor,omitempty"`
+	Failures   []Failure          `json:"failures,omitempty"`
+	// Wave counts the waves opened. Of the Total clusters that change, Reached have had a place.
+	Wave    int `json:"wave"`
+	Reached int `json:"reached"`
+	Total   int `json:"total"`
+	// NotReached counts the clusters that lack the revision for another reason, and Unreadable the
+	// projects and folders that the last scan of the policy's clusters could not read.
+	NotReached int `json:"notReached"`
+	Unreadable int `json:"unreadable,omitempty"`
+
+	// Sequence numbers the policy's rollouts.
+	Sequence  int64     `json:"sequence,omitempty"`
+	StartedAt time.Time `json:"startedAt,omitzero"`
+	// Scanned says that the clusters which the live revision changes have been found.
+	Scanned bool `json:"surveyed,omitempty"`
+	// Completed is the last revision whose rollout closed, and Earlier the one before it.
+	Completed Milestone `json:"completed,omitzero"`
+	Earlier   Milestone `json:"earlier,omitzero"`
+	// Trusted holds the latest completed revisions that new clusters may be given, oldest first.
+	Trusted []Milestone `json:"trusted,omitempty"`
+	// FirstLiveAt is when the policy's first revision went live, and EnforcedSince when it last turned
+	// to enforce. Either is zero if that was before anything that is remembered.
+	FirstLiveAt   time.Time `json:"firstLiveAt,omitzero"`
+	EnforcedSince time.Time `json:"enforcedSince,omitzero"`
+	// UnsettledSince is when the revisions began that the live one may be a rollback of.
+	UnsettledSince time.Time `json:"unsettledSince,omitzero"`
+
+	// GatesWrites is false in a status of format 1, which gated revisions instead.
+	GatesWrites bool `json:"gatesWrites,omitempty"`
+	// SettingsJSON is the policy's rollout block. It is no part of a revision.
+	SettingsJSON  string    `json:"settings,omitempty"`
+	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
+}
+
+// Milestone is a revision whose rollout closed.
+type Milestone struct {
+	Revision int64     `json:"revision,omitempty"`
+	Digest   string    `json:"digest,omitempty"`
+	Enforced bool      `json:"enforced,omitempty"`
+	At       time.Time `json:"at,omitzero"`
+	// LiveFrom and LiveUntil are when it was the live revision. A zero time is no bound.
+	LiveFrom  time.Time `json:"liveFrom,omitzero"`
+	LiveUntil time.Time `json:"liveUntil,omitzero"`
+	// Worked says that some cluster has been healthy with it.
+	Worked bool `json:"worked,omitempty"`
+}
+
+// Failure is a cluster on which a rollout went wrong.
+type Failure struct {
+	Cluster string `json:"cluster"`
+	Message string `json:"message"`
+}
+
+// Underway reports whether the rollout is open.
+func (r Rollout) Underway() bool { return r.State != "" && r.State != rollout.Complete }
+
+// Settings returns the policy's rollout block, as it was last read.
+func (r Rollout) Settings() (settings policy.Rollout) {
+	_ = json.Unmarshal([]byte(r.SettingsJSON), &settings) // with none, the rollouts fall back on cautious waves
+	return settings
+}
