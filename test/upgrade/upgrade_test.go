@@ -20,6 +20,8 @@ var mayDiffer = []*regexp.Regexp{
 	regexp.MustCompile(`^(clusters|policyStatus)/[^/]+ (features/[^/]+/)?(message|fix)$`),
 	// This counter only tells instances to read the policies again.
 	regexp.MustCompile(`^system/catalog generation$`),
+	// Taking an open rollout over scans its clusters again, which counts afresh those that still change.
+	regexp.MustCompile(`^policyStatus/[^/]+ wouldChange$`),
 	// A rollout's and a scan's bookkeeping is judged by what it leads to: the writes, and after.yaml.
 	regexp.MustCompile(`^policyStatus/[^/]+ (rollout/.*|announced)$`),
 	regexp.MustCompile(`^clusters/[^/]+ rollouts/`),
