@@ -13,6 +13,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
 	"github.com/fleet-enroller/enroller/internal/rollout"
+	"github.com/fleet-enroller/enroller/internal/store"
 )
 
 // awaitPolicies lets edits go live. Straight after a push, the clusters would otherwise be judged by the old policies.
@@ -43,10 +44,10 @@ type backfill struct {
 	records map[string]enroll.Record
 	pending map[string]time.Time
 	unread  []string
-	// awaited holds the revisions that a rollout has yet to bring to a cluster.
+	// awaited holds the live revisions for each new cluster that is given older ones first.
 	awaited map[string]map[string]int64
-	// rollouts are the policies' rollouts that are underway.
-	rollouts []namedRollout
+	// rollouts holds the policies' rollouts that are open.
+	rollouts map[string]store.Rollout
 }
 
 // newBackfill finds the clusters first. The function leaves a record alone when nothing changes,
@@ -61,18 +62,20 @@ func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (
 		return b, nil
 	}
 	found, err := sel.scan(cmd, s, catalog, nil)
+	if err != nil {
+		return nil, err
+	}
 	for _, u := range found.unreadable {
 		b.unread = append(b.unread, "Could not read "+u.Name+": "+u.Err.Error())
 	}
 	for _, f := range found.findings {
 		id, last := f.Input.Target.RecordID(), f.Input.Last
-		if err == nil && catalog.RollingOut() {
-			after := found.Reassess(cmd.Context(), f, catalog.Ungated())
-			if revisions := after.Input.Selection.Revisions; len(after.Result.Steps) > 0 && !maps.Equal(revisions, last.Revisions) {
-				b.awaited[id] = revisions
-			}
+		if isBehind(f) {
+			b.awaited[id] = found.Reassess(cmd.Context(), f, catalog.Ungated()).Input.Selection.Revisions
 		}
-		if err == nil && (b.awaited[id] != nil || found.NeedsWork(f) || f.Result.Retryable()) {
+		waits := b.awaited[id] != nil || len(asksOf(f.Result.Record)) > 0
+		willBeWritten := waits || found.NeedsWork(f) || f.Result.Retryable()
+		if willBeWritten {
 			b.pending[id] = last.UpdatedAt
 		} else if !last.AtRest() {
 			b.pending[id] = time.Time{}
@@ -82,7 +85,7 @@ func newBackfill(cmd *cobra.Command, s *app.Services, sel selector, wait bool) (
 		}
 		b.records[id] = last
 	}
-	return b, err
+	return b, nil
 }
 
 func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) error {
@@ -90,11 +93,7 @@ func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) 
 	patience, movedAt := 3*time.Second, b.Clock.Now()
 	bar := newProgress(cmd, "Enrolling", true)
 	for pause := 200 * time.Millisecond; ; pause = min(pause*3/2, time.Second+time.Duration(len(b.pending))*10*time.Millisecond) {
-		note := ""
-		if len(b.rollouts) > 0 {
-			note = b.rollouts[0].Message
-		}
-		bar.show(len(b.records)-len(b.pending), len(b.records), note)
+		bar.show(len(b.records)-len(b.pending), len(b.records), b.note())
 		if len(b.pending) == 0 || b.heldUp() || b.Clock.Sleep(ctx, pause) != nil {
 			break
 		}
@@ -120,38 +119,84 @@ func (b *backfill) wait(ctx context.Context, cmd *cobra.Command, output format) 
 	return b.report(cmd, output)
 }
 
-func (b *backfill) unreached(id string) bool {
+// looksFinished reports whether a cluster's record shows nothing more to wait for. An Enrolled one may still wait for a place.
+func (b *backfill) looksFinished(id string) bool {
+	return b.records[id].AtRest() && len(asksOf(b.records[id])) == 0
+}
+
+// catchingUp reports whether a new cluster was enrolled with older revisions, and has yet to get the live ones.
+func (b *backfill) catchingUp(id string) bool {
+	record := b.records[id]
 	for policy, revision := range b.awaited[id] {
-		if b.records[id].Revisions[policy] < revision {
+		if record.State == enroll.Enrolled && record.Revisions[policy] < revision {
 			return true
 		}
 	}
 	return false
 }
 
+// awaitedPolicies returns the policies with an open rollout for which a cluster waits, in order.
+func (b *backfill) awaitedPolicies() []string {
+	var ids []string
+	for id := range b.pending {
+		for _, ask := range asksOf(b.records[id]) {
+			ids = append(ids, ask.Changes.Policies()...)
+		}
+	}
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return !b.rollouts[id].Underway() })
+}
+
+// note goes beside the progress bar.
+func (b *backfill) note() string {
+	if ids := b.awaitedPolicies(); len(ids) > 0 {
+		return b.rollouts[ids[0]].Message
+	}
+	return ""
+}
+
+// stopped reports whether a policy's rollout needs a person to go on.
+func (b *backfill) stopped(policy string) bool {
+	r := b.rollouts[policy]
+	// After an edit the status still says Halted until the new revision's clusters have been found.
+	halted := r.State == rollout.Halted && r.Scanned
+	return halted || r.State == rollout.Paused
+}
+
 // heldUp reports whether all that is left waits for rollouts that have stopped.
 func (b *backfill) heldUp() bool {
+	mayGoOn := func(ask rollout.Ask) bool { return !slices.ContainsFunc(ask.Changes.Policies(), b.stopped) }
 	for id := range b.pending {
-		if b.records[id].Reason != enroll.RolloutPending && !b.unreached(id) {
+		record := b.records[id]
+		asks := asksOf(record)
+		idle := record.AtRest() || record.Reason == enroll.RolloutPending
+		if !idle || len(asks) == 0 || slices.ContainsFunc(asks, mayGoOn) {
 			return false
 		}
 	}
-	return len(b.rollouts) > 0 && !slices.ContainsFunc(b.rollouts, func(r namedRollout) bool { return r.State == rollout.Progressing })
+	return true
 }
 
 func (b *backfill) refresh(ctx context.Context) error {
-	all, err := readRollouts(ctx, b.Services, nil)
+	statuses, err := b.Store.PolicyStatuses(ctx)
 	if err != nil {
 		return err
 	}
-	b.rollouts = slices.DeleteFunc(all, func(r namedRollout) bool { return r.State == rollout.Complete })
+	b.rollouts = map[string]store.Rollout{}
+	for _, doc := range statuses {
+		if doc.Value.Rollout.Underway() {
+			b.rollouts[doc.ID] = doc.Value.Rollout
+		}
+	}
 	ids := slices.Sorted(maps.Keys(b.pending))
 	return b.Store.EachRecord(ctx, ids, func(i int, r enroll.Record) {
 		if r.Cluster == "" {
 			return
 		}
-		if b.records[ids[i]] = r; r.AtRest() && !b.unreached(ids[i]) && r.UpdatedAt.After(b.pending[ids[i]]) {
-			delete(b.pending, ids[i])
+		id := ids[i]
+		b.records[id] = r
+		if b.looksFinished(id) && !b.catchingUp(id) && r.UpdatedAt.After(b.pending[id]) {
+			delete(b.pending, id)
 		}
 	})
 }
@@ -159,7 +204,7 @@ func (b *backfill) refresh(ctx context.Context) error {
 // replan stops waiting for clusters that have nothing left to do. If the function finished one while
 // it was first being planned, its record will not be written again.
 func (b *backfill) replan(cmd *cobra.Command) error {
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(b.pending)), func(id string) bool { return b.records[id].AtRest() }) {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(b.pending)), b.looksFinished) {
 		return nil
 	}
 	now, err := newBackfill(cmd, b.Services, b.sel, true)
@@ -197,8 +242,9 @@ func (b *backfill) report(cmd *cobra.Command, output format) error {
 	}
 	switch {
 	case len(b.pending) > 0 && b.heldUp():
-		for _, r := range b.rollouts {
-			errs = append(errs, fmt.Errorf("the rollout of %s is %s: %s", r.Policy, r.State, printable(r.Message)))
+		for _, id := range b.awaitedPolicies() {
+			r := b.rollouts[id]
+			errs = append(errs, fmt.Errorf("the rollout of %s is %s: %s", printable(id), r.State, printable(r.Message)))
 		}
 	case len(b.pending) > 0:
 		errs = append(errs, fmt.Errorf("stopped waiting with %d unfinished: the function carries on, so run this again to follow it", len(b.pending)))

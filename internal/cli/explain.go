@@ -16,6 +16,7 @@ import (
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/memberspec"
 	"github.com/fleet-enroller/enroller/internal/revision"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -30,6 +31,9 @@ type explanation struct {
 	Now   enroll.Record `json:"now"`
 	Steps []enroll.Step `json:"steps"`
 	Next  string        `json:"next"`
+	// Withheld holds the steps that have to wait, and Rollouts those in which the cluster waits or is watched.
+	Withheld []enroll.Step  `json:"withheld"`
+	Rollouts []namedRollout `json:"rollouts"`
 }
 
 type policyVerdict struct {
@@ -39,7 +43,7 @@ type policyVerdict struct {
 	Revision int64       `json:"revision"`
 	Matched  bool        `json:"matched"`
 	Why      string      `json:"why"`
-	// Rollout says how far the live revision has got, and which revision this cluster may have.
+	// Rollout says how far the live revision has got, while its rollout is open.
 	Rollout string `json:"rollout,omitempty"`
 }
 
@@ -56,7 +60,7 @@ func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "explain CLUSTER",
 		Short:   "Say why a cluster has the settings that it has",
-		Long:    "Show each policy and why it matches or not, where each field's value came from, and what\nhappens next.\n\n" + clusterHelp,
+		Long:    "Show each policy and why it matches or not, where each field's value came from, what waits\nin a rollout, and what happens next.\n\n" + clusterHelp,
 		Example: "  enroller explain acme-prod/europe-west4/web\n  enroller explain web --output json",
 		Args:    withUsage(cobra.ExactArgs(1)),
 	}
@@ -77,8 +81,13 @@ func explainCommand() *cobra.Command {
 		}
 		_, result := fullest(f)
 		e := explanation{
-			Cluster: target.String(), Policies: verdicts(catalog, f), Now: public(s.Reconciler.Record(f.Assessment, false)),
-			Steps: append([]enroll.Step{}, result.Steps...), Next: whatNext(s, f),
+			Cluster:  target.String(),
+			Policies: verdicts(catalog, f),
+			Now:      public(s.Reconciler.Record(f.Assessment, false)),
+			Steps:    append([]enroll.Step{}, result.Steps...),
+			Next:     whatNext(s, f),
+			Withheld: append([]enroll.Step{}, f.Result.Withheld()...),
+			Rollouts: rolloutsIn(catalog, overviewOf(catalog, f)),
 		}
 		if e.Fields, err = origins(cmd, s, f); err != nil {
 			return err
@@ -86,6 +95,31 @@ func explainCommand() *cobra.Command {
 		return output.print(cmd.OutOrStdout(), e.view(cmd))
 	})
 	return cmd
+}
+
+// overviewOf returns where one cluster stands. What waits comes from its plan, which the rollouts may not have heard of yet.
+func overviewOf(catalog *revision.Catalog, f sweep.Finding) rollout.Overview {
+	cluster := rollout.Cluster{Record: f.Input.Target.RecordID(), Name: f.Input.Target.String()}
+	overview := catalog.RolloutState().Overview().Only(map[string]bool{cluster.Record: true})
+	overview.Waiting = nil
+	for _, ask := range asksOf(f.Result.Record) {
+		overview.Waiting = append(overview.Waiting, rollout.Waiting{Cluster: cluster, Changes: ask.Changes})
+	}
+	return overview
+}
+
+// rolloutRemark says how far a policy's open rollout has got.
+func rolloutRemark(e revision.Entry, f sweep.Finding) string {
+	remark := fmt.Sprintf("%s. %s", e.Status.Rollout.State, e.Status.Rollout.Message)
+	given := f.Input.Selection.Revisions[e.ID]
+	switch {
+	case !isBehind(f) || given == e.Status.LiveRevision:
+		return remark
+	case given == 0:
+		return remark + " This cluster is new, so it is enrolled without this policy first."
+	default:
+		return fmt.Sprintf("%s This cluster is new, so it is enrolled with revision %d first.", remark, given)
+	}
 }
 
 func verdicts(catalog *revision.Catalog, f sweep.Finding) []policyVerdict {
@@ -105,11 +139,9 @@ func verdicts(catalog *revision.Catalog, f sweep.Finding) []policyVerdict {
 				v.Why = match.Err.Error()
 			}
 		}
-		if r, has := e.Status.Rollout, f.Input.Selection.Revisions[e.ID]; r.Underway() && (v.Matched || has > 0) {
-			v.Rollout = fmt.Sprintf("%s. %s This cluster may have revision %d.", r.State, r.Message, has)
-			if has == 0 {
-				v.Rollout = fmt.Sprintf("%s. %s It has not reached this cluster.", r.State, r.Message)
-			}
+		applies := v.Matched || f.Input.Selection.Revisions[e.ID] > 0
+		if applies && e.Status.Rollout.Underway() {
+			v.Rollout = rolloutRemark(e, f)
 		}
 		if !e.Status.Valid {
 			v.Why += "; its latest edit is invalid"
@@ -237,16 +269,46 @@ func whatNext(s *app.Services, f sweep.Finding) string {
 		return "Nothing: the function is read-only. Otherwise it would take these steps."
 	case len(f.Result.Steps) > 0:
 		return "The function takes these steps " + when + ". enroller enroll starts them now."
+	case len(f.Result.Withheld()) > 0 && len(result.Steps) > 0:
+		return untilPlace(f) + " With the dry-run policy enforced, the steps would be these."
+	case len(f.Result.Withheld()) > 0:
+		return untilPlace(f)
 	case len(result.Steps) > 0:
 		return "Nothing, until the dry-run policy is enforced. Then these steps."
-	case f.Result.Record.Reason == enroll.RolloutPending:
-		return "Nothing, until the rollout reaches this cluster."
 	case f.Result.Record.Reason == enroll.OnHold:
 		return "Nothing, until the hold ends."
 	case f.Result.Record.State == enroll.Blocked:
 		return "Nothing, until the fix is made. The function looks again " + when + "."
 	}
 	return "No write is due. The function looks again " + when + "."
+}
+
+// untilPlace says what a cluster's withheld steps wait for.
+func untilPlace(f sweep.Finding) string {
+	selection := f.Input.Selection
+	switch {
+	case selection.Wait != nil:
+		return "Nothing, until policy " + selection.Wait.Policy + " is corrected."
+	case selection.Gate.NewAndHalted:
+		return "Nothing, until the halt ends."
+	case selection.Gate.EditPending:
+		return "Nothing, until an edit of its policies has gone live, and a rollout gives this cluster a place."
+	default:
+		return "Nothing, until a rollout gives this cluster a place."
+	}
+}
+
+// printRollouts shows the open rollouts of the cluster's policies, and any other in which it waits or is watched.
+func (e explanation) printRollouts(w io.Writer) {
+	for _, p := range e.Policies {
+		shownBelow := slices.ContainsFunc(e.Rollouts, func(r namedRollout) bool { return r.Policy == p.ID })
+		if p.Rollout != "" && !shownBelow {
+			printWrapped(w, "Rollout of "+printable(p.ID)+": ", p.Rollout)
+		}
+	}
+	for _, r := range e.Rollouts {
+		r.printWithMessage(w)
+	}
 }
 
 func (e explanation) view(cmd *cobra.Command) view {
@@ -266,17 +328,17 @@ func (e explanation) view(cmd *cobra.Command) view {
 		}
 		fmt.Fprintln(w)
 		printTable(w, []string{"POLICY", "MODE", "PRIORITY", "REVISION", "MATCHES", "WHY"}, rows)
-		for _, p := range e.Policies {
-			if p.Rollout != "" {
-				printWrapped(w, "Rollout of "+printable(p.ID)+": ", p.Rollout)
-			}
-		}
+		e.printRollouts(w)
 		if len(v.rows) > 0 {
 			fmt.Fprintln(w)
 			printTable(w, v.header, v.rows)
 		}
-		fmt.Fprintln(w, "\nNext:", e.Next)
+		fmt.Fprintln(w, "\nNext:", printable(e.Next))
 		printSteps(cmd, w, e.Steps)
+		if len(e.Withheld) > 0 {
+			fmt.Fprintln(w, "These steps wait:")
+			printSteps(cmd, w, e.Withheld)
+		}
 	}
 	return v
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
 	"github.com/fleet-enroller/enroller/internal/gcp"
+	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 	"github.com/fleet-enroller/enroller/policy"
@@ -30,6 +31,8 @@ type fleetPlan struct {
 		HeldUp         int `json:"heldUp"`
 		Unchanged      int `json:"unchanged"`
 	} `json:"totals"`
+	// Rollouts are those in which the planned clusters now wait or are watched, under the live policies.
+	Rollouts []namedRollout `json:"rollouts"`
 }
 
 // clusterPlan is a cluster that would change, or is held up.
@@ -64,6 +67,9 @@ func planCommand() *cobra.Command {
 if they were enforced, and rollouts as if they had reached every cluster. With --file,
 local policies take the place of those with their ids.
 
+The function makes these writes to existing clusters in waves. The plan ends with the changes
+that wait at this moment, and the clusters that are being watched.
+
 ` + clusterHelp,
 		Example: `  enroller plan
   enroller plan acme-prod/europe-west4/web
@@ -76,11 +82,16 @@ local policies take the place of those with their ids.
 	cmd.Flags().BoolVar(&detailed, "detailed-exitcode", false, "exit 0 for no changes, 2 for changes, and 1 if anything could not be read")
 	cmd.Flags().IntVar(&quota, "quota", 0, "memberships allowed for each fleet and location, if yours was raised (default 250 global, 50 regional)")
 	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
-		found, err := scanForPlan(cmd, s, &choose, files, args)
+		catalog, err := s.Loader.Catalog(cmd.Context())
+		if err != nil {
+			return err
+		}
+		found, err := scanForPlan(cmd, s, catalog, &choose, files, args)
 		if err != nil {
 			return err
 		}
 		plan := summarize(found)
+		plan.Rollouts = rolloutsIn(catalog, catalog.RolloutState().Overview().Only(found.recordIDs()))
 		plan.countQuota(cmd.Context(), s, quota)
 		if err := output.print(cmd.OutOrStdout(), plan.view(cmd)); err != nil {
 			return err
@@ -99,12 +110,8 @@ local policies take the place of those with their ids.
 	return cmd
 }
 
-func scanForPlan(cmd *cobra.Command, s *app.Services, choose *selectorFlags, files, args []string) (scanned, error) {
+func scanForPlan(cmd *cobra.Command, s *app.Services, catalog *revision.Catalog, choose *selectorFlags, files, args []string) (scanned, error) {
 	sel, err := choose.selector(cmd.Context(), s, args)
-	if err != nil {
-		return scanned{}, err
-	}
-	catalog, err := s.Loader.Catalog(cmd.Context())
 	if err != nil {
 		return scanned{}, err
 	}
@@ -234,6 +241,13 @@ func (p *fleetPlan) print(cmd *cobra.Command, w io.Writer) {
 			printFix(w, "    fix: ", c.Fix)
 		}
 		fmt.Fprintln(w)
+	}
+	for _, r := range p.Rollouts {
+		r.printWithMessage(w)
+		fmt.Fprintln(w)
+	}
+	if p.Totals.ToChange > 0 {
+		fmt.Fprintln(w, "Changes reach existing clusters in waves, and stop if they fail: see enroller rollout status.")
 	}
 	for _, q := range p.Quota {
 		line := printable(fmt.Sprintf("Fleet %s, %s: %d existing + %d new memberships, of a quota of %d.", q.Fleet, q.Location, q.Existing, q.New, q.Limit))

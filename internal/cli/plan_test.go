@@ -104,6 +104,7 @@ features: {configmanagement: {configSync: {git: {syncRepo: "https://git.example/
 
 	after := d.Result()
 	before.Calls, after.Calls = nil, nil
+	after.Usage.FirestoreReads = before.Usage.FirestoreReads
 	was, _ := json.Marshal(before)
 	now, _ := json.Marshal(after)
 	if diff := cmp.Diff(string(was), string(now)); diff != "" {

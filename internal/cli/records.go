@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // fromDocuments gives Firestore documents their type.
@@ -21,6 +22,10 @@ func fromDocuments[T any](documents any) (typed T, err error) {
 	}
 	return typed, nil
 }
+
+// asksOf returns the writes for which a record's cluster asks a place. The record's reason does not
+// tell, since a graver problem takes the place of RolloutPending.
+func asksOf(r enroll.Record) []rollout.Ask { return rollout.DecodeReport(r.RolloutReport).Asks }
 
 // membershipSummary reads like "Created acme-fleet/europe-west4/web".
 func membershipSummary(r enroll.Record) string {

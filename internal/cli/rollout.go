@@ -14,7 +14,6 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
 	"github.com/fleet-enroller/enroller/internal/rollout"
-	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
@@ -24,39 +23,39 @@ func rolloutCommand() *cobra.Command {
 	return group("rollout", "Follow, pause and resume policies' rollouts", rolloutStatusCommand(), pauseCommand(true), pauseCommand(false))
 }
 
-type namedRollout struct {
-	Policy            string          `json:"policy"`
-	State             rollout.Phase   `json:"state"`
-	Revision          int64           `json:"revision"`
-	CompletedRevision int64           `json:"completedRevision"`
-	Wave              int             `json:"wave"`
-	Reached           int             `json:"reached"`
-	Total             int             `json:"total"`
-	Message           string          `json:"message"`
-	Failures          []store.Failure `json:"failures"`
-}
-
 // readRollouts returns the rollouts of the named policies, or of all.
 func readRollouts(ctx context.Context, s *app.Services, ids []string) ([]namedRollout, error) {
 	docs, err := s.Store.PolicyStatuses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	state, err := s.Store.RolloutState(ctx)
+	if err != nil {
+		return nil, err
+	}
+	overview := state.Overview()
 	all := []namedRollout{}
 	for _, doc := range docs {
 		r := doc.Value.Rollout
-		if over := doc.Value.LiveDigest == "" && !r.Underway(); r.State != "" && (slices.Contains(ids, doc.ID) || len(ids) == 0 && !over) {
-			all = append(all, namedRollout{
-				doc.ID, r.State, doc.Value.LiveRevision, r.Completed.Revision, r.Wave, r.Reached, r.Total, r.Message, append([]store.Failure{}, r.Failures...),
-			})
+		wanted := slices.Contains(ids, doc.ID)
+		if len(ids) == 0 {
+			wanted = doc.Value.LiveDigest != "" || r.Underway()
+		}
+		if wanted && r.State != "" {
+			all = append(all, describeRollout(doc.ID, doc.Value, overview))
 		}
 	}
-	if err == nil && len(all) < len(ids) {
-		err = fmt.Errorf("policy %q has no live revision: enroller policy list shows the policies", ids[0])
+	if len(all) < len(ids) {
+		return nil, fmt.Errorf("policy %q has no live revision: enroller policy list shows the policies", ids[0])
 	}
-	return all, err
+	return all, nil
 }
 
 func rolloutStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "status [POLICY]", Short: "Show how far each policy's live revision has got",
+		Long: `Show each policy's rollout: which changes wait and for what, which clusters are being watched,
+and which have failed or have not been reached. The text names a few clusters, and JSON all.`,
 		Example: "  enroller rollout status\n  enroller rollout status prod --output json", Args: withUsage(cobra.MaximumNArgs(1)),
 	}
 	output := outputFlag(cmd)
@@ -72,12 +71,7 @@ func rolloutStatusCommand() *cobra.Command {
 		v.text = func(w io.Writer) {
 			printTable(w, v.header, v.rows)
 			for _, r := range all {
-				for _, failure := range r.Failures {
-					printWrapped(w, "\n", fmt.Sprintf("%s failed on %s: %s", r.Policy, displayName(failure.Cluster), failure.Message))
-				}
-				if r.State == rollout.Halted {
-					printFix(w, "To go back: ", "enroller policy rollback "+shellQuote(r.Policy))
-				}
+				printRolloutDetail(w, r)
 			}
 		}
 		return output.print(cmd.OutOrStdout(), v)
@@ -85,15 +79,32 @@ func rolloutStatusCommand() *cobra.Command {
 	return cmd
 }
 
+func printRolloutDetail(w io.Writer, r namedRollout) {
+	if len(r.Waiting)+len(r.Watched)+len(r.Lacking) > 0 {
+		fmt.Fprintf(w, "\n%s:\n", printable(r.Policy))
+		r.printClusters(w)
+	}
+	for _, failure := range r.Failures {
+		printWrapped(w, "\n", fmt.Sprintf("%s failed on %s: %s", r.Policy, displayName(failure.Cluster), failure.Message))
+	}
+	if r.State == rollout.Halted {
+		printFix(w, "To go back: ", "enroller policy rollback "+shellQuote(r.Policy))
+	}
+}
+
 func pauseCommand(pause bool) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "pause POLICY", Short: "Stop a policy's revisions from reaching more existing clusters",
-		Long:    "Set rollout.paused in the policy. It takes effect at once, and holds until it is lifted.",
+		Use: "pause POLICY", Short: "Stop a policy's changes from reaching more existing clusters",
+		Long: `Set rollout.paused in the policy. It takes effect at once, and holds until it is lifted.
+New clusters are still enrolled, and a cluster still gets back what it last had in health,
+as on a rollback. To stop every write to a cluster, use enroller hold.`,
 		Example: "  enroller rollout pause prod", Args: withUsage(cobra.ExactArgs(1)),
 	}
 	if !pause {
 		cmd.Use, cmd.Short, cmd.Example = "resume POLICY", "Let a paused or halted rollout go on", "  enroller rollout resume prod"
-		cmd.Long = "Lift rollout.paused. A halted rollout is judged again, and goes on only if no more than\nmaxFailures clusters are still failing."
+		cmd.Long = `Lift rollout.paused, and have a halt judged again. A failure stops counting once its cluster
+is gone, or is healthy with what the policies now want. The halt stays while more than
+maxFailures still count. Clusters that were written and then fell silent stop counting at once.`
 	}
 	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
 		ctx, id := cmd.Context(), args[0]
@@ -113,7 +124,7 @@ func pauseCommand(pause bool) *cobra.Command {
 		}
 		note := map[bool]string{true: "Paused.", false: "Resumed."}[pause]
 		if !pause && halted {
-			note = "It will be judged again, and stays halted while too many clusters fail."
+			note = "It will be judged again, and stays halted until the failed clusters are healthy with what the policies want."
 		}
 		fmt.Fprintln(cmd.ErrOrStderr(), note, "See enroller rollout status.")
 		return nil

@@ -64,15 +64,11 @@ func TestRolloutHaltIsShownAndRolledBack(t *testing.T) {
 	if strings.HasSuffix(canary, other) {
 		other = "web-002"
 	}
-	shown := func(args ...string) string {
-		stdout, stderr, _ := d.run(args...)
-		return strings.Join(strings.Fields(stdout+stderr), " ")
-	}
-	wantAll(t, shown("rollout", "status"), "Halted", canary, "KNV2004", "enroller policy rollback prod")
-	wantAll(t, shown("status"), "Rollout of prod is Halted", canary)
-	wantAll(t, shown("status", canary), "health Error", "KNV2004")
-	wantAll(t, shown("explain", canary), "Rollout of prod: Halted", "may have revision 2", "health Error", "KNV2004")
-	wantAll(t, shown("explain", other), "Rollout of prod: Halted", "may have revision 1", "Healthy")
+	wantAll(t, d.shown("rollout", "status"), "Halted", canary, "KNV2004", "enroller policy rollback prod")
+	wantAll(t, d.shown("status"), "Rollout of prod is Halted", canary)
+	wantAll(t, d.shown("status", canary), "health Error", "KNV2004")
+	wantAll(t, d.shown("explain", canary), "Rollout of prod: Halted", "health Error", "KNV2004")
+	wantAll(t, d.shown("explain", other), "Rollout of prod: Halted", "for the halt to end", "policyDir: one -> prdo", "Healthy")
 
 	wantAll(t, d.exits(0, "rollout", "resume", "prod"), "stays halted")
 	d.playSteps("{wait: 15m, then: 0s}")
@@ -81,7 +77,7 @@ func TestRolloutHaltIsShownAndRolledBack(t *testing.T) {
 	wantAll(t, d.exits(0, "policy", "rollback", "prod"), "revision 1")
 	d.playSteps("{wait: 10m, then: 0s}")
 	d.wantRollout(rollout.Complete, 1)
-	wantAll(t, shown("status", canary), "health Healthy")
+	wantAll(t, d.shown("status", canary), "health Healthy")
 }
 
 func TestHoldAndRelease(t *testing.T) {

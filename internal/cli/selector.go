@@ -139,6 +139,21 @@ type scanned struct {
 	unreadable []sweep.Unreadable
 }
 
+// recordIDs returns the set of the clusters' record ids.
+func (s scanned) recordIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, f := range s.findings {
+		ids[f.Input.Target.RecordID()] = true
+	}
+	return ids
+}
+
+// isBehind reports whether a finding's cluster is new, and is given older revisions than the live ones.
+func isBehind(f sweep.Finding) bool {
+	gate := f.Input.Selection.Gate
+	return gate != nil && gate.Behind
+}
+
 // scan plans for the selected clusters with the function's own planner. texts are the policies' earlier texts, if any.
 func (sel selector) scan(cmd *cobra.Command, s *app.Services, catalog *revision.Catalog, texts []*policy.Policy) (scanned, error) {
 	ctx := cmd.Context()

@@ -98,10 +98,15 @@ func urgency(r enroll.Record) int {
 			return 1 // next after Blocked
 		}
 	}
-	if len(r.Warnings) > 0 {
+	if len(r.Warnings) > 0 || enrolledAndWaiting(r) {
 		rank--
 	}
 	return rank
+}
+
+// enrolledAndWaiting reports whether a cluster is enrolled, but has a change that waits for a place.
+func enrolledAndWaiting(r enroll.Record) bool {
+	return r.State == enroll.Enrolled && r.Reason == enroll.RolloutPending
 }
 
 func oneRecord(ctx context.Context, s *app.Services, text string) ([]enroll.Record, error) {
@@ -203,12 +208,19 @@ func printStatusNotes(cmd *cobra.Command, s *app.Services, records []enroll.Reco
 
 func stateCounts(records []enroll.Record) string {
 	counts := map[enroll.State]int{}
+	waiting := 0
 	for _, r := range records {
 		counts[r.State]++
+		if enrolledAndWaiting(r) {
+			waiting++
+		}
 	}
 	var parts []string
 	for _, state := range troubleFirst {
-		if counts[state] > 0 {
+		switch {
+		case state == enroll.Enrolled && waiting > 0:
+			parts = append(parts, fmt.Sprintf("%d %s (%d waiting for a rollout)", counts[state], state, waiting))
+		case counts[state] > 0:
 			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/policy"
 )
@@ -94,6 +95,7 @@ func TestInBrowser(t *testing.T) {
 	for name, check := range map[string]func(*browser){
 		"hostile text": hostileText, "large fleet": largeFleet, "empty fleet": emptyFleet,
 		"keyboard": keyboard, "legible": legible, "content security policy": securityPolicy,
+		"rollouts": rollouts,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.t = t
@@ -105,6 +107,20 @@ func TestInBrowser(t *testing.T) {
 			}
 		})
 	}
+}
+
+func rollouts(b *browser) {
+	complete := func(id string, notReached int) store.Doc[store.PolicyStatus] {
+		r := store.Rollout{State: rollout.Complete, NotReached: notReached, Message: "About " + id}
+		return store.Doc[store.PolicyStatus]{ID: id, Value: store.PolicyStatus{Valid: true, Rollout: r}}
+	}
+	b.open(save(b.t, Fleet{
+		Records:  []enroll.Record{{Cluster: "web", State: enroll.Enrolled, Reason: enroll.RolloutPending}},
+		Policies: []store.Doc[store.PolicyStatus]{complete("whole", 0), complete("partial", 2)},
+	}))
+	b.want(`all("#policies tbody td div").map((e) => e.textContent)`, "About partial")
+	b.set("search", "rolloutpending")
+	b.want(`all("#clusters tbody td")[1].textContent`, "RolloutPending")
 }
 
 func hostileText(b *browser) {

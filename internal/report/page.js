@@ -56,7 +56,7 @@ function featureCell(feature) {
 
 function rolloutCell(r) {
   if (!r?.state) return el("td", {});
-  if (r.state === "Complete") return el("td", {}, mark(ROLLOUTS, r.state));
+  if (r.state === "Complete") return el("td", {}, mark(ROLLOUTS, r.state), (r.notReached > 0 || r.unreadable > 0) && el("div", {}, r.message));
   const bar = el("progress", { max: Math.max(r.total, 1), value: r.reached, "aria-label": "Clusters reached" });
   return el("td", {}, mark(ROLLOUTS, r.state), " ", bar, el("div", {}, r.message));
 }
