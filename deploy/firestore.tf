@@ -100,8 +100,8 @@ resource "google_firestore_field" "expiry" {
 # These are large, and no query looks at them.
 resource "google_firestore_field" "unindexed" {
   for_each = toset([
-    "clusters.memory", "clusters.plan", "history.writes", "policyStatus.guard", "policyStatus.rollout",
-    "revisions.document", "rollouts.queue", "tasks.remaining", "tasks.stage",
+    "clusters.memory", "clusters.plan", "clusters.rolloutReport", "history.writes", "policyStatus.guard", "policyStatus.rollout",
+    "revisions.document", "rolloutReports.report", "rollouts.queue", "system.json", "system.packed", "tasks.remaining",
   ])
 
   project    = var.project_id

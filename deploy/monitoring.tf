@@ -48,6 +48,11 @@ locals {
       event = "rolloutHalted"
       by    = "policy"
     }
+    rollout-stalled = {
+      title = "Rollout stalled"
+      event = "rolloutStalled"
+      by    = "policy"
+    }
     feature-unhealthy = {
       title = "Feature unhealthy"
       event = "unhealthy"

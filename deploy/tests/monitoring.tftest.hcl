@@ -38,6 +38,14 @@ run "alerts" {
   }
 
   assert {
+    condition = alltrue([
+      endswith(google_logging_metric.events["rollout-stalled"].filter, "jsonPayload.event=\"rolloutStalled\""),
+      google_monitoring_alert_policy.alerts["rollout-stalled"].conditions[0].condition_prometheus_query_language[0].query == "sum by (policy) (increase(logging_googleapis_com:user_fleet_enroller_rolloutStalled{monitored_resource=\"cloud_run_revision\",project_id=\"acme-ops\"}[90m])) > 0",
+    ])
+    error_message = "Each stalled rollout has one incident, which its hourly log line keeps open."
+  }
+
+  assert {
     condition     = google_monitoring_alert_policy.alerts["no-sweep"].conditions[0].condition_prometheus_query_language[0].query == "(sum(increase(logging_googleapis_com:user_fleet_enroller_sweepFinished{monitored_resource=\"cloud_run_revision\",project_id=\"acme-ops\"}[150m])) or vector(0)) == 0"
     error_message = "A metric with no data at all counts as no sweep."
   }
