@@ -51,11 +51,14 @@ func TestFirstWeek(t *testing.T) {
 	u.curl(http.MethodPut, legacy, `{"update": {"desiredWorkloadIdentityConfig": {"workloadPool": "team-17.svc.id.goog"}}}`)
 	u.curl(http.MethodDelete, batch, "")
 	u.until("GKE's update", func() bool { return strings.Contains(u.curl(http.MethodGet, legacy, ""), "team-17.svc.id.goog") })
-	u.editPolicy("onConflict: overwrite\n")
+	u.writePolicy("shop", "mode: enforce\npriority: 10\nmatch: {projects: [team-48], names: [shop]}\nonConflict: overwrite\n")
 	u.run(0, "policy", "push", "policies")
 	u.run(0, "enroll", "--policy", "prod", "--wait")
 	if n := len(u.records("enrolled")); n != 400 {
 		t.Errorf("%d clusters are enrolled, want 400", n)
+	}
+	if n := strings.Count(u.run(0, "status", "--policy", "shop", "--output", "csv"), "/clusters/"); n != 1 {
+		t.Errorf("the policy that overwrites applies to %d clusters, want 1", n)
 	}
 
 	checkAudit(t, u.run(0, "history", "--all", "--output", "csv"))
@@ -187,7 +190,12 @@ func (u *newcomer) editPolicy(lines string, replaced ...string) {
 	for _, key := range replaced {
 		text = regexp.MustCompile(`(?m)^`+key+`:.*\n( .*\n)*`).ReplaceAllString(text, "")
 	}
-	u.must(os.WriteFile(filepath.Join(u.dir, "policies", "prod.yaml"), []byte(text+lines), 0o600))
+	u.writePolicy("prod", text+lines)
+}
+
+func (u *newcomer) writePolicy(id, text string) {
+	u.t.Helper()
+	u.must(os.WriteFile(filepath.Join(u.dir, "policies", id+".yaml"), []byte(text), 0o600))
 }
 
 func (u *newcomer) curl(method, resource, body string) string {
