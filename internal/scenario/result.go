@@ -62,7 +62,7 @@ func (w *World) Result() *Result {
 		Calls:        orEmpty(w.Sandbox.Google.Calls()),
 		DeadLetters:  orEmpty(w.Sandbox.Subscription.DeadLetters()),
 		Harmed:       w.Sandbox.Google.Harmed(),
-		Usage:        w.usage(),
+		Usage:        w.Usage(),
 	}
 	for id := range r.Records {
 		entries := w.list("clusters/" + id + "/history")
@@ -77,7 +77,7 @@ func (w *World) Result() *Result {
 	return r
 }
 
-func (w *World) usage() Usage {
+func (w *World) Usage() Usage {
 	now, start := w.Sandbox.Firestore.Usage(), w.usageAtStart
 	return Usage{
 		FirestoreReads:    now.Reads - start.Reads,
