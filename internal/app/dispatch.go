@@ -11,9 +11,6 @@ import (
 	"github.com/fleet-enroller/enroller/internal/trigger"
 )
 
-// mostDue is how many clusters one tick sends for. The rest stay due.
-const mostDue = 2000
-
 type dispatcher struct {
 	*Services
 	log *slog.Logger
@@ -144,45 +141,4 @@ func (d dispatcher) bulk(ctx context.Context, work trigger.Work) error {
 		}
 	}
 	return d.Sweeper.Retrigger(ctx, work.Project, work.Policy, work.Request)
-}
-
-// tick only asks what is due, and sends for it. A tick that fails is not repeated: the next is a minute away.
-func (d dispatcher) tick(ctx context.Context) error {
-	now := d.Clock.Now()
-	targets, err := d.Store.DueRecords(ctx, now, mostDue)
-	requests := make([]enroll.Request, len(targets))
-	for i, target := range targets {
-		requests[i] = enroll.Request{Target: target, IfDue: true}
-	}
-	err = errors.Join(err, d.Topic.Clusters(ctx, requests))
-
-	policies, policiesErr := d.Store.DuePolicies(ctx, now)
-	tasks, tasksErr := d.Store.DueTasks(ctx, now)
-	err = errors.Join(err, policiesErr, tasksErr, d.Topic.Policies(ctx, policies), d.Topic.Tasks(ctx, tasks), d.wakeRollouts(ctx), d.Sweeper.EnsureSweep(ctx), d.publishSettings(ctx))
-	if err != nil {
-		d.log.ErrorContext(ctx, "the tick could not start all that is due", "event", "tickFailed", "error", err)
-	}
-	return nil
-}
-
-// wakeRollouts sends for the rollouts if any cluster's report is waiting for them.
-func (d dispatcher) wakeRollouts(ctx context.Context) error {
-	waiting, err := d.Store.HasReports(ctx)
-	if err != nil || !waiting {
-		return err
-	}
-	return d.Topic.Rollouts(ctx)
-}
-
-// takeReports does nothing when another instance has got there first, as one will have when many clusters report at once.
-func (d dispatcher) takeReports(ctx context.Context) error {
-	waiting, err := d.Store.HasReports(ctx)
-	if err != nil || !waiting {
-		return err
-	}
-	err = d.Rollouts.Advance(ctx)
-	if errors.Is(err, enroll.ErrChanged) {
-		return nil // what those others have left is picked up by the next tick
-	}
-	return err
 }

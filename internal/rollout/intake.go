@@ -113,6 +113,7 @@ func (t *turn) addPlace(filed Filed, ask Ask, kind Kind) {
 		Changes:   ask.Changes,
 		Kind:      kind,
 		GivenAt:   t.now,
+		Slack:     time.Duration(len(t.summonses)/clustersPerMinute) * time.Minute,
 		Stage:     Given,
 		SentForAt: t.now,
 	})

@@ -9,6 +9,8 @@ import (
 const (
 	// resendAfter is how long a cluster is given to answer before it is sent for again.
 	resendAfter = 2 * time.Minute
+	// clustersPerMinute is a low guess at how many runs the function gets through.
+	clustersPerMinute = 60
 	// longestGathering bounds the wait for a scan before the first wave goes ahead with the clusters that it has.
 	longestGathering = 10 * time.Minute
 )

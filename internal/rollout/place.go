@@ -57,7 +57,9 @@ type Place struct {
 	Kind      Kind    `json:"kind,omitempty"`
 
 	GivenAt time.Time `json:"givenAt"`
-	Stage   Stage     `json:"stage"`
+	// Slack is the time that the cluster's message may spend behind those of the others in a large wave.
+	Slack time.Duration `json:"slack,omitempty"`
+	Stage Stage         `json:"stage"`
 	// Since is the Watch's, or when the place fell Silent.
 	Since time.Time `json:"since,omitzero"`
 	// Suspended says that a halt bars the write from being sent, or sent again.
@@ -68,7 +70,7 @@ type Place struct {
 }
 
 // Expired reports whether it is too late to start the write.
-func (p Place) Expired(now time.Time) bool { return !now.Before(p.GivenAt.Add(placeLife)) }
+func (p Place) Expired(now time.Time) bool { return !now.Before(p.GivenAt.Add(p.Slack + placeLife)) }
 
 // allowsWrites reports whether the cluster may still send anything under the place.
 func (p Place) allowsWrites() bool {
@@ -86,7 +88,7 @@ func (p Place) countsInWaves() bool {
 func (p Place) deadline() time.Time {
 	switch {
 	case p.Stage == Given:
-		return p.GivenAt.Add(placeLife + runTime)
+		return p.GivenAt.Add(p.Slack + placeLife + runTime)
 	case p.Stage == Written:
 		return p.Since.Add(SilenceLimit)
 	case p.Stage == Healthy && !p.AwaitedSince.IsZero():

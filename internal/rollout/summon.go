@@ -81,7 +81,7 @@ func (t *turn) soakEnd(p Place) time.Time {
 
 // answerDue returns when to send for a place's cluster, or zero if its own schedule will do.
 func (t *turn) answerDue(p Place, a awaited) time.Time {
-	again := p.SentForAt.Add(resendAfter)
+	again := p.SentForAt.Add(p.Slack + resendAfter)
 	switch {
 	case len(p.Changes) == 0:
 		return time.Time{}

@@ -69,16 +69,26 @@ func (s *Store) Records(ctx context.Context, filter Filter) (records []enroll.Re
 	return records, err
 }
 
-// DueRecords returns the clusters whose next attempt has come, longest overdue first. It leaves out
-// records that a newer release wrote.
-func (s *Store) DueRecords(ctx context.Context, now time.Time, limit int) (targets []enroll.Target, err error) {
-	docs, err := queryDocs[enroll.Record](ctx, dueQuery(s.db.Collection(clustersCollection), now, limit).Select("cluster", "schemaVersion"))
+// Due is a cluster whose next attempt has come.
+type Due struct {
+	Target enroll.Target
+	At     time.Time
+}
+
+// DueRecords returns the clusters whose next attempt is after one time and not after now, longest overdue first.
+// It leaves out records that a newer release wrote.
+func (s *Store) DueRecords(ctx context.Context, after, now time.Time, limit int) (due []Due, err error) {
+	query := dueQuery(s.db.Collection(clustersCollection), now, limit)
+	if !after.IsZero() {
+		query = query.Where("nextAttemptAt", ">", after)
+	}
+	docs, err := queryDocs[enroll.Record](ctx, query.Select("cluster", "schemaVersion", "nextAttemptAt"))
 	for _, doc := range docs {
 		if target, err := doc.Value.Target(); err == nil && doc.Value.SchemaVersion <= enroll.SchemaVersion {
-			targets = append(targets, target)
+			due = append(due, Due{Target: target, At: doc.Value.NextAttemptAt})
 		}
 	}
-	return targets, err
+	return due, err
 }
 
 // History returns a record's latest entries, oldest first.

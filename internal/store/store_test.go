@@ -91,8 +91,14 @@ var cases = map[string]func(fixture){
 		}
 		f.write("clusters/newer", m{"cluster": record("newer").Cluster, "schemaVersion": enroll.SchemaVersion + 1, "nextAttemptAt": noon})
 		want := []enroll.Target{ok(record("overdue").Target()), ok(record("now").Target())}
-		equal(f, ok(f.DueRecords(f.Context(), noon, 9)), want)
-		equal(f, ok(f.DueRecords(f.Context(), noon, 1)), want[:1])
+		due := ok(f.DueRecords(f.Context(), time.Time{}, noon, 9))
+		var targets []enroll.Target
+		for _, cluster := range due {
+			targets = append(targets, cluster.Target)
+		}
+		equal(f, targets, want)
+		equal(f, ok(f.DueRecords(f.Context(), time.Time{}, noon, 1)), due[:1])
+		equal(f, ok(f.DueRecords(f.Context(), due[0].At, noon, 9)), due[1:])
 		equal(f, ok(f.DueTasks(f.Context(), noon)), []string{"overdue", "now"})
 		equal(f, ok(f.DuePolicies(f.Context(), noon)), []string{"overdue", "now"})
 	},
