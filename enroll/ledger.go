@@ -35,7 +35,7 @@ type ledger struct {
 	// Leftovers are memberships that we made for an earlier cluster of this name.
 	Leftovers []string `json:"leftovers,omitempty"`
 
-	// MembershipUID is the membership that the next four fields are about.
+	// MembershipUID is the membership that the next five fields are about.
 	MembershipUID string `json:"uniqueId,omitempty"`
 	// JoinedAt is when a new membership became ready. It is kept until the last look for a late default.
 	JoinedAt time.Time `json:"joinedAt,omitzero"`
@@ -43,7 +43,10 @@ type ledger struct {
 	UnnamedDefaults []feature.Name                 `json:"unnamed,omitempty"`
 	Features        map[feature.Name]featureLedger `json:"features,omitempty"`
 	// Scopes gives the policy that asked for each binding.
-	Scopes map[string]string `json:"scopes,omitempty"`
+	Scopes       map[string]string `json:"scopes,omitempty"`
+	ScopesAtRest restPoint         `json:"scopesAtRest,omitzero"`
+
+	ContainerdAtRest restPoint `json:"containerdAtRest,omitzero"`
 
 	Attempts map[attemptKey]attempt `json:"attempts,omitempty"`
 	// Watches follows the writes that were sent under a place or as a rollback, oldest first.

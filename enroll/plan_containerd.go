@@ -28,6 +28,9 @@ func (p *planner) planContainerd() *problem {
 	missing := def.Missing(def.Fields(c.Containerd), def.Fields(want))
 	if len(missing) == 0 {
 		p.confirm(clusterKey(UpdateContainerd))
+		if p.Selection.Gate != nil && !p.ledger.hasAttemptAt(UpdateContainerd) {
+			p.ledger.ContainerdAtRest = p.ledger.ContainerdAtRest.reached(feature.Digest(want), p.ledger.wroteUnderPlace(UpdateContainerd), p.Now)
+		}
 		return nil
 	}
 	source := p.sourceOf(containerdField)
@@ -45,6 +48,7 @@ func (p *planner) planContainerd() *problem {
 		Spec:     spec,
 		waits:    p.member == nil,
 		carries:  p.containerdChanges(missing),
+		leave:    p.leaveToRestoreContainerd(feature.Digest(want)),
 		watch:    watched{Values: valuesAt(def.Fields(want), missing)},
 		// It is the same write for as long as the policy is the same, whatever it is merged with.
 		intent: feature.Digest(want, source, p.Selection.Revisions[source]),
@@ -53,6 +57,24 @@ func (p *planner) planContainerd() *problem {
 		return trouble
 	}
 	return p.propose(step)
+}
+
+// leaveToRestoreContainerd lets a rollback go ahead without a place. Drift does need one, since
+// putting it right re-creates nodes that nobody has just asked us to touch.
+func (p *planner) leaveToRestoreContainerd(wanted string) leave {
+	if !p.gated() {
+		return noLeave
+	}
+	had := p.ledger.ContainerdAtRest
+	// An edit that is rolled back while nodes are still being re-created never comes to rest.
+	cutShort := wanted == had.Now && slices.ContainsFunc(p.ledger.Watches, func(w watch) bool {
+		hadOtherValues := w.Action == UpdateContainerd && w.landed() && w.active(p.Selection.Gate, p.Now)
+		return hadOtherValues && w.Place != 0 && !slices.ContainsFunc(w.Changes, p.stillWants)
+	})
+	if cutShort || p.goesBackTo(had, wanted) {
+		return rollingBack
+	}
+	return noLeave
 }
 
 // guardAgainstRepeat keeps nodes from being re-created twice. GKE takes no request id, so unlike

@@ -63,20 +63,18 @@ func (p *planner) cannotUse(place rollout.Place) bool {
 
 // withhold sets aside a step that has no place, and asks for one.
 func (p *planner) withhold(step Step) *problem {
-	a := p.ledger.Attempts[step.key()]
-	refused := a.Problem != nil && a.Problem.Reason == SpecRejected && a.Digest == step.digest()
-	if refused {
-		// It is not sent again during the halt that it caused, and Google's refusal says more than the wait.
-		p.asks = append(p.asks, step)
-		refusal := *a.Problem
-		refusal.RetryAt = time.Time{}
-		return &refusal
-	}
 	p.withheld = append(p.withheld, step)
 	if p.Selection.Wait == nil {
 		p.asks = append(p.asks, step)
 	}
-	return nil
+	// When the same write was blocked last time, that says more than the wait for a place to try it again.
+	a := p.ledger.Attempts[step.key()]
+	if a.Problem == nil || a.Problem.State != Blocked || a.Digest != step.digest() {
+		return nil
+	}
+	blocked := *a.Problem
+	blocked.RetryAt = time.Time{}
+	return &blocked
 }
 
 func (p *planner) isWithheld(step Step) bool {
@@ -86,6 +84,10 @@ func (p *planner) isWithheld(step Step) bool {
 // concludeWaiting has the record say that writes wait for a place, if any do.
 func (p *planner) concludeWaiting() {
 	gate := p.Selection.Gate
+	if gate != nil && !gate.Exempt && p.writes != writesOn {
+		// Nothing will be sent, so the cluster keeps the revisions that it has.
+		p.Record.Revisions = p.revisionsWithout(carriedBy(p.Steps).Policies())
+	}
 	if len(p.withheld) == 0 {
 		return
 	}
@@ -94,10 +96,7 @@ func (p *planner) concludeWaiting() {
 		p.withheld = append(p.withheld, p.Steps...)
 		p.Steps = nil
 	}
-	var changes rollout.Changes
-	for _, step := range p.withheld {
-		changes = append(changes, step.carries...)
-	}
+	changes := carriedBy(p.withheld)
 	p.Record.Revisions = p.revisionsWithout(changes.Policies())
 	if gate.EditPending {
 		p.lookAgainBy(p.Now.Add(time.Minute))
@@ -112,6 +111,14 @@ func (p *planner) concludeWaiting() {
 	} else {
 		p.problems = slices.Insert(p.problems, 0, pending)
 	}
+}
+
+func carriedBy(steps []Step) rollout.Changes {
+	var changes rollout.Changes
+	for _, step := range steps {
+		changes = append(changes, step.carries...)
+	}
+	return changes
 }
 
 // revisionsWithout returns the selected revisions, but for some policies those that the cluster had before.

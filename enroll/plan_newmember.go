@@ -31,6 +31,7 @@ func (in *Input) ledgerFor(member *Membership, l ledger) ledger {
 	next.UnnamedDefaults = nil
 	clear(next.Features)
 	clear(next.Scopes)
+	next.ScopesAtRest = restPoint{}
 	maps.DeleteFunc(next.Attempts, func(_ attemptKey, a attempt) bool { return actions[a.Step.Action].endsWithMembership })
 
 	switch {

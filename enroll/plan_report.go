@@ -51,10 +51,8 @@ func (p *planner) writeReport() {
 // askingReport returns a report with the cluster's asks, and what decides their turn.
 func (p *planner) askingReport() rollout.Report {
 	var report rollout.Report
-	var changes rollout.Changes
 	for _, step := range p.asks {
 		report.Asks = append(report.Asks, rollout.Ask{Key: string(step.key()), Changes: step.carries})
-		changes = append(changes, step.carries...)
 		// A step that waits for another is no use without it, and a cluster is not registered under half of its policies.
 		report.Together = report.Together || step.waits
 	}
@@ -63,7 +61,7 @@ func (p *planner) askingReport() rollout.Report {
 	}
 	report.New = p.Selection.Gate.NewAndHalted
 	report.Policies = p.Desired.Policies
-	report.Canary = p.Selection.Gate.IsCanary(changes, p.Subject().Labels)
+	report.Canary = p.Selection.Gate.IsCanary(carriedBy(p.asks), p.Subject().Labels)
 	report.Condition = p.condition()
 	return report
 }
@@ -108,10 +106,8 @@ func (p *planner) lacks() map[string]string {
 		}
 	}
 	if p.writes == readOnly {
-		for _, step := range p.Steps {
-			for _, id := range step.carries.Policies() {
-				lacks[id] = string(ReadOnly)
-			}
+		for _, id := range carriedBy(p.Steps).Policies() {
+			lacks[id] = string(ReadOnly)
 		}
 	}
 	return lacks
@@ -131,6 +127,7 @@ func (p *planner) review(f rollout.Failure) rollout.Review {
 	if !review.Healthy {
 		return review
 	}
+	review.Edited = p.Selection.Gate.EditedSince(f.At, p.Desired.Policies)
 	for _, c := range f.Changes {
 		if p.stillWants(c) && !slices.Contains(review.Kept, c.Field) {
 			review.Kept = append(review.Kept, c.Field)

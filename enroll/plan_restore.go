@@ -2,6 +2,7 @@ package enroll
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -28,8 +29,6 @@ type goodSpec struct {
 	Wanted feature.Spec `json:"wanted,omitempty"`
 	// Spec is the whole live spec.
 	Spec feature.Fields `json:"spec"`
-	// Labels digests the cluster's labels. Wanting the spec again under other labels is no rollback.
-	Labels string `json:"labels"`
 	// Untried says that a new cluster was given it, and has not been seen healthy yet.
 	Untried bool `json:"untried,omitempty"`
 	// ReplacedAt is when a later spec was first healthy.
@@ -114,7 +113,7 @@ func (p *planner) rememberGood(spec memberspec.Classified, decision memberspec.D
 
 func (p *planner) goodSpec(spec memberspec.Classified, wanted feature.Spec, want feature.Fields) goodSpec {
 	secrets := secretsDigest(wanted)
-	return goodSpec{Want: wantDigest(want, secrets), Secrets: secrets, Wanted: wanted, Spec: spec.LiveFields(), Labels: p.labelsDigest()}
+	return goodSpec{Want: wantDigest(want, secrets), Secrets: secrets, Wanted: wanted, Spec: spec.LiveFields()}
 }
 
 // liveValuesOf returns the part of the live spec that has these fields.
@@ -159,36 +158,45 @@ func withGood(list []goodSpec, good goodSpec, now time.Time) []goodSpec {
 	return append(kept, good)
 }
 
-// rollbackTarget returns the good spec that the policies have gone back to wanting, if they have.
+// rollbackTarget returns the good spec that the policies want, if they want one. One from before
+// the latest counts only just after an edit: relabelling a cluster back is no rollback.
 func (p *planner) rollbackTarget(spec memberspec.Classified) (goodSpec, bool) {
-	held, ours := spec.Held()
-	want := wantDigest(spec.Feature.Fields(spec.Wanted), secretsDigest(spec.Wanted))
-	if p.Selection.Gate == nil || !ours || wantDigest(held.Want, held.Secrets) == want {
+	gate := p.Selection.Gate
+	if gate == nil {
 		return goodSpec{}, false
 	}
-	for _, g := range p.featureLedger(spec.Feature.Name).Good {
-		recent := g.ReplacedAt.IsZero() || p.Selection.Gate.MayRollBack(g.ReplacedAt, p.Now, p.Desired.Policies)
-		if g.Want == want && g.Labels == p.labelsDigest() && recent {
+	f := p.featureLedger(spec.Feature.Name)
+	want := wantDigest(spec.Feature.Fields(spec.Wanted), secretsDigest(spec.Wanted))
+	involved := slices.AppendSeq(slices.Clone(p.Desired.Policies), maps.Values(f.SetBy))
+	for _, g := range f.Good {
+		isLatest := g.ReplacedAt.IsZero()
+		rolledBack := !isLatest && gate.EditedSince(f.WrittenAt, involved) && gate.MayRollBack(g.ReplacedAt, p.Now, involved)
+		if g.Want == want && (isLatest || rolledBack) {
 			return g, true
 		}
 	}
 	return goodSpec{}, false
 }
 
-// withRolledBackVersion reports whether the policies have been rolled back. If the edit that they
-// go back on had set the version, it adds the version from before to what is wanted. Otherwise
-// omitting a version keeps the running one.
+// withRolledBackVersion reports whether the policies want what the member has had in health. If a
+// write of ours has changed the version since, it adds the version from before to what is wanted.
+// Otherwise omitting a version keeps the running one.
 func (p *planner) withRolledBackVersion(spec memberspec.Classified) (_ memberspec.Classified, isRollback bool) {
 	target, isRollback := p.rollbackTarget(spec)
 	if !isRollback {
 		return spec, false
 	}
-	held, _ := spec.Held()
 	path := spec.Feature.Version
+	running := spec.LiveFields()[path]
+	weChangedIt := running != target.Spec[path] && slices.ContainsFunc(spec.Memory.Writes, func(w memberspec.Write) bool {
+		chosen := w.Want[path] == running || w.Base[path] == running
+		return running != "" && chosen && w.Spec[path] == running
+	})
+	followsDefaults := p.Desired.FollowDefaults && spec.Default.Text(path) != ""
+	stillChosen := spec.Wanted.Text(path) != "" || followsDefaults
 	var version string
 	known := json.Unmarshal([]byte(target.Spec[path]), &version) == nil
-	editSetIt := held.Want[path] != "" && spec.Wanted.Text(path) == ""
-	if !known || !editSetIt || version == spec.Live.Text(path) {
+	if !weChangedIt || stillChosen || !known || spec.Class == memberspec.Theirs {
 		return spec, true
 	}
 	member := spec.Member
@@ -215,11 +223,14 @@ func (p *planner) leaveToRestore(spec memberspec.Classified, decision memberspec
 		bringsSomethingNew := slices.ContainsFunc(changed, func(path feature.Path) bool { return slices.Contains(differing, path) })
 		return !bringsSomethingNew && g.Secrets == decision.Write.Secrets
 	})
+	lastWrite, _ := latestWrite(spec.Memory)
 	switch {
 	case !restores:
 		return noLeave
-	case spec.HoldsLatestWrite() || spec.Class == memberspec.Inherits && spec.DefaultChanged():
+	case spec.HoldsLatestWrite():
 		return rollingBack
+	case spec.Class == memberspec.Inherits && lastWrite.Sync:
+		return rollingBack // the default that we synced it to has been put back
 	default:
 		return restoring
 	}

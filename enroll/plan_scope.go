@@ -1,7 +1,10 @@
 package enroll
 
 import (
+	"maps"
 	"slices"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
 )
 
 // planScopes binds the membership to the policies' scopes, and removes our own bindings to others.
@@ -16,9 +19,10 @@ func (p *planner) planScopes() {
 	for _, scope := range p.Desired.Fleet.Scopes {
 		p.ledger.Scopes[scope] = p.Desired.Sources[scopesField]
 	}
+	allBound := !slices.Contains(slices.Collect(maps.Values(p.Record.Scopes)), Pending)
 	for _, b := range p.Observed.Bindings {
 		if p.ownsBinding(b) && !slices.Contains(p.Desired.Fleet.Scopes, b.Scope) {
-			p.planUnbinding(b)
+			p.planUnbinding(b, allBound)
 		}
 	}
 	for key, a := range p.ledger.Attempts {
@@ -27,6 +31,7 @@ func (p *planner) planScopes() {
 		}
 	}
 	p.forgetUnboundScopes()
+	p.rememberBoundScopes()
 }
 
 func (p *planner) ownsBinding(b Binding) bool {
@@ -45,6 +50,7 @@ func (p *planner) planBinding(scope string) Outcome {
 		Labels:     map[string]string{OwnerLabel: ownerLabel(p.clusterID())},
 		waits:      p.member == nil,
 		carries:    p.bindingChange(),
+		leave:      p.leaveToRestoreScopes(),
 		watch:      watched{Scope: scope},
 	}
 	at := slices.IndexFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == scope })
@@ -66,11 +72,16 @@ func (p *planner) planBinding(scope string) Outcome {
 
 // planUnbinding removes a binding of ours when the policy that asked for it has dropped the scope,
 // or the cluster. When that policy was deleted or turned off instead, the binding stays.
-func (p *planner) planUnbinding(b Binding) {
+// It also stays until allBound, so that a mistyped scope does not take a team's access away.
+func (p *planner) planUnbinding(b Binding, allBound bool) {
 	askedBy := p.ledger.Scopes[b.Scope]
 	enforcedElsewhere := p.Selection.Enforcing != nil && p.Selection.Enforcing(askedBy)
 	if !slices.Contains(p.Desired.Policies, askedBy) && !enforcedElsewhere {
 		p.Record.Scopes[b.Scope] = Unmanaged
+		return
+	}
+	if !allBound {
+		p.Record.Scopes[b.Scope] = Created
 		return
 	}
 	p.report(p.propose(Step{
@@ -80,6 +91,7 @@ func (p *planner) planUnbinding(b Binding) {
 		Membership: p.memberName,
 		Scope:      b.Scope,
 		carries:    unbindingChange(askedBy),
+		leave:      p.leaveToRestoreScopes(),
 		watch:      watched{Scope: b.Scope},
 	}))
 }
@@ -94,5 +106,46 @@ func (p *planner) forgetUnboundScopes() {
 		if !bound && !slices.Contains(p.Desired.Fleet.Scopes, scope) {
 			delete(p.ledger.Scopes, scope)
 		}
+	}
+}
+
+// scopesDigest is empty for no scopes.
+func scopesDigest(sorted []string) string {
+	if len(sorted) == 0 {
+		return ""
+	}
+	return feature.Digest(sorted)
+}
+
+// rememberBoundScopes notes the scopes that the membership has, once no binding is left to make or remove.
+func (p *planner) rememberBoundScopes() {
+	isAboutScopes := func(action Action) bool { return action == Bind || action == Unbind }
+	planned := slices.ContainsFunc(slices.Concat(p.Steps, p.withheld), func(step Step) bool { return isAboutScopes(step.Action) })
+	if p.Selection.Gate == nil || planned || p.ledger.hasAttemptAt(Bind) || p.ledger.hasAttemptAt(Unbind) {
+		return
+	}
+	var bound []string
+	for _, scope := range slices.Sorted(maps.Keys(p.Record.Scopes)) {
+		if p.Record.Scopes[scope] != Pending {
+			bound = append(bound, scope)
+		}
+	}
+	p.ledger.ScopesAtRest = p.ledger.ScopesAtRest.reached(scopesDigest(bound), p.ledger.wroteUnderPlace(Bind, Unbind), p.Now)
+}
+
+// leaveToRestoreScopes returns the leave of a binding or an unbinding, if the policies want just the
+// scopes that the membership had.
+func (p *planner) leaveToRestoreScopes() leave {
+	if !p.gated() || p.member == nil {
+		return noLeave
+	}
+	had, wanted := p.ledger.ScopesAtRest, scopesDigest(p.Desired.Fleet.Scopes)
+	switch {
+	case wanted != "" && wanted == had.Now:
+		return restoring
+	case p.goesBackTo(had, wanted):
+		return rollingBack
+	default:
+		return noLeave
 	}
 }

@@ -97,6 +97,7 @@ func (p *planner) specEvidence(w watch, e evidence) evidence {
 			JustJoined: !p.ledger.JoinedAt.IsZero(),
 		}).Class
 		e.wentBack = class == memberspec.Ours || class == memberspec.Inherits
+		e.lateDefault = class == memberspec.Inherits && !p.ledger.JoinedAt.IsZero()
 	}
 	return e
 }

@@ -16,8 +16,6 @@ const (
 	stateLag = time.Minute
 	// firstVerdictAfter is when a written feature's health is first looked at. None settles sooner.
 	firstVerdictAfter = 2 * time.Minute
-	// mostRewrites is how often a write may be lost, before it is healthy, without that counting as undone.
-	mostRewrites = 2
 )
 
 // watched is what the planner knows about a step that matters for judging it.
@@ -59,8 +57,6 @@ type watch struct {
 	// UnhealthySince and ErrorSince are when it was first read as not healthy, and as Error, without a break since.
 	UnhealthySince time.Time `json:"unhealthySince,omitzero"`
 	ErrorSince     time.Time `json:"errorSince,omitzero"`
-	// HadVerdict says that it has been read as healthy or as Error.
-	HadVerdict bool `json:"hadVerdict,omitempty"`
 	// Replaced says that a later write has taken the place of this proven one, which so has no more to show.
 	Replaced bool `json:"replaced,omitempty"`
 
@@ -73,8 +69,10 @@ type evidence struct {
 	attempt attempt
 	// known says that the thing written could be read, and inPlace that it has what was written.
 	known, inPlace bool
-	// wentBack says that it has something of ours or of the fleet's from before instead, as after a lost write.
+	// wentBack says that it has something of ours or of the fleet's from before instead.
 	wentBack bool
+	// lateDefault says that this is the fleet default, on a membership so new that the default may have landed late.
+	lateDefault bool
 	// state is the feature's. It is nil for a thing that has no health.
 	state *feature.State
 }
@@ -117,7 +115,7 @@ func (w watch) judged(e evidence, soak time.Duration, now time.Time) watch {
 	case !w.landed() || !e.known:
 		return w
 	case !e.inPlace:
-		return w.missing(e)
+		return w.missing(e, now)
 	case e.state == nil:
 		return w.healthy(w.LandedAt, soak, now)
 	default:
@@ -149,11 +147,11 @@ func (w watch) beforeLanding(e evidence, now time.Time) watch {
 }
 
 // missing judges a write that was read back and is no longer there.
-func (w watch) missing(e evidence) watch {
-	// A stale read, a late fleet default or another tool that writes back what it read all come
-	// before the feature has settled. The planner then makes the write again.
-	mayBeLost := e.wentBack && !w.HadVerdict && w.Rewrites < mostRewrites
-	if w.Stage == rollout.Proven || mayBeLost {
+func (w watch) missing(e evidence, now time.Time) watch {
+	// In these two cases nobody has undone it, and the planner makes the write again.
+	mayBeStaleRead := e.wentBack && now.Sub(w.LandedAt) < readLag
+	isLost := (mayBeStaleRead || e.lateDefault) && w.Rewrites < mostLost
+	if w.Stage == rollout.Proven || isLost {
 		return w
 	}
 	return w.failed("someone undid the write before it was proven.", false)
@@ -185,7 +183,6 @@ func (w watch) withState(state feature.State, soak time.Duration, now time.Time)
 		w.ErrorSince = time.Time{}
 	case w.ErrorSince.IsZero():
 		w.ErrorSince = now
-		w.HadVerdict = true
 	}
 	message := clip(feature.Redact(state.Message), longestValue)
 	switch {
@@ -201,7 +198,6 @@ func (w watch) withState(state feature.State, soak time.Duration, now time.Time)
 func (w watch) healthy(since time.Time, soak time.Duration, now time.Time) watch {
 	w.UnhealthySince = time.Time{}
 	w.ErrorSince = time.Time{}
-	w.HadVerdict = true
 	if w.Stage == rollout.Written {
 		w.Stage = rollout.Healthy
 		w.Since = since

@@ -137,6 +137,7 @@ func (c *Checker) statusChange(ctx context.Context, old store.PolicyStatus, doc 
 		}
 		revision = &store.Revision{Number: number, Document: e.text, Digest: e.digest(), LiveAt: now}
 		status = beginRollout(withLiveRevision(withHistory(status), *revision, e.mode()), old, now)
+		status.Rollout = withMatch(status.Rollout, e.policy, now)
 		if atOnce {
 			status = asIfAlwaysLive(status, now)
 		}

@@ -3,6 +3,7 @@ package revision
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -58,6 +59,7 @@ func beginRollout(status, old store.PolicyStatus, now time.Time) store.PolicySta
 	r.Sequence = max(r.Sequence+1, status.LiveRevision)
 	r.StartedAt = now
 	r.Scanned = false
+	r.LiveFailed = false
 	r.Unreadable = 0
 	r.NextAttemptAt = now.Add(scanFallback)
 	// An edit does not end a halt by itself, so a halted rollout stays so until it has been judged again.
@@ -77,6 +79,18 @@ func beginRollout(status, old store.PolicyStatus, now time.Time) store.PolicySta
 		return completeAtOnce(status, now)
 	}
 	return status
+}
+
+// withMatch notes when a policy's match last changed, given that of the revision that has just gone live.
+func withMatch(r store.Rollout, live *policy.Policy, now time.Time) store.Rollout {
+	if live == nil {
+		return r
+	}
+	if digest := live.ValueDigest("match"); digest != r.MatchDigest {
+		r.MatchDigest = digest
+		r.MatchSince = now
+	}
+	return r
 }
 
 // unsettledSince returns how far back an edit made now may roll back: over the rollouts that are
@@ -103,6 +117,7 @@ func asIfAlwaysLive(status store.PolicyStatus, now time.Time) store.PolicyStatus
 	status = completeAtOnce(status, now)
 	status.Rollout.FirstLiveAt = time.Time{}
 	status.Rollout.EnforcedSince = time.Time{}
+	status.Rollout.MatchSince = time.Time{}
 	status.Rollout.Trusted = latestOf(status.Rollout.Trusted, 1)
 	status.Rollout.Trusted[0].LiveFrom = time.Time{}
 	return status
@@ -115,6 +130,9 @@ func withProgress(status store.PolicyStatus, progress rollout.Status, now time.T
 	r.Failures = nil
 	for _, f := range progress.Failures[:min(len(progress.Failures), mostFailuresListed)] {
 		r.Failures = append(r.Failures, store.Failure{Cluster: f.Cluster.Name, Message: f.Message})
+		if slices.Contains(slices.Collect(maps.Values(f.Texts)), status.LiveDigest) {
+			r.LiveFailed = true
+		}
 	}
 	if !progress.Idle {
 		if !r.Underway() && progress.Phase != rollout.Complete {
@@ -128,7 +146,7 @@ func withProgress(status store.PolicyStatus, progress rollout.Status, now time.T
 		r.Total = progress.Total
 		r.NextAttemptAt = progress.NextAt
 	}
-	r.Message = statusMessage(status.LiveRevision, r, progress)
+	r.Message = statusMessage(status, r, progress)
 	status.Rollout = r
 	if progress.Phase == rollout.Complete {
 		status.Rollout = withMilestone(status, progress, now)
@@ -136,17 +154,19 @@ func withProgress(status store.PolicyStatus, progress rollout.Status, now time.T
 	return status
 }
 
-func statusMessage(revision int64, r store.Rollout, progress rollout.Status) string {
+func statusMessage(status store.PolicyStatus, r store.Rollout, progress rollout.Status) string {
 	parts := []string{progress.Message, progress.WhyNotReached()}
 	if r.Unreadable > 0 {
 		parts = append(parts, fmt.Sprintf("%d projects or folders could not be read.", r.Unreadable))
 	}
 	switch {
 	case r.Underway():
+	case status.LiveDigest == "":
+		parts[0] = "The policy is deleted, and no cluster waits for that."
 	case r.NotReached == 0 && r.Unreadable == 0:
-		parts[0] = fmt.Sprintf("Revision %d applies to every cluster that it matches.", revision)
+		parts[0] = fmt.Sprintf("Revision %d applies to every cluster that it matches.", status.LiveRevision)
 	default:
-		parts[0] = fmt.Sprintf("No cluster waits for revision %d.", revision)
+		parts[0] = fmt.Sprintf("No cluster waits for revision %d.", status.LiveRevision)
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }
@@ -160,7 +180,7 @@ func withMilestone(status store.PolicyStatus, progress rollout.Status, now time.
 		r.Earlier = r.Completed
 		r.Completed = milestone
 	}
-	leftNothing := r.NotReached == 0 && r.Unreadable == 0 && len(r.Failures) == 0
+	leftNothing := r.NotReached == 0 && r.Unreadable == 0 && len(r.Failures) == 0 && !r.LiveFailed
 	r.Trusted = slices.Clone(r.Trusted)
 	switch {
 	case trustsLive(status):

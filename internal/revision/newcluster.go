@@ -15,11 +15,18 @@ import (
 // live together for less than this were never meant to be.
 const pushMargin = 90 * time.Second
 
-// isNew reports whether a cluster that may be new was created under one of the policies that match it.
-func isNew(cluster enroll.Candidate, matching []*Entry) bool {
+// isNew reports whether a cluster that may be new was created under one of the policies that match
+// it: one that was enforced then, and has not only since been widened to take it in.
+func (c *Catalog) isNew(cluster enroll.Candidate, matching []*Entry) bool {
+	createdAfter := func(at time.Time) bool {
+		return !cluster.CreatedAt.Before(at.Truncate(time.Second)) // GKE gives whole seconds
+	}
 	return cluster.MayBeNew && slices.ContainsFunc(matching, func(e *Entry) bool {
-		// GKE gives whole seconds.
-		return !cluster.CreatedAt.Before(e.Status.Rollout.EnforcedSince.Truncate(time.Second))
+		r := e.Status.Rollout
+		matchedThen := createdAfter(r.MatchSince) || slices.ContainsFunc(c.recentlyTrusted(e), func(m store.Milestone) bool {
+			return createdAfter(m.LiveFrom) && enforcedOn(c.revision(e.ID, m.Revision), cluster.Subject)
+		})
+		return createdAfter(r.EnforcedSince) && matchedThen
 	})
 }
 

@@ -15,7 +15,7 @@ const maxMatchWarnings = 10
 func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
 	s := c.selectRevisions(cluster, nil)
 	gate := c.GateFor(cluster.RecordID)
-	if !c.ungated && isNew(cluster, s.enforcing) {
+	if !c.ungated && c.isNew(cluster, s.enforcing) {
 		revisions, trusted := c.revisionsForNew(cluster.Subject)
 		switch treatmentOfNew(newCluster{
 			hasTrusted:   trusted,

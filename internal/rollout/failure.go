@@ -14,9 +14,10 @@ type Failure struct {
 	Cluster   Cluster `json:"cluster"`
 	ClusterID string  `json:"clusterId,omitempty"`
 	// Key is the write's. It is empty for a failure that a rollout of format 1 recorded, and then stands for any write.
-	Key     string  `json:"key,omitempty"`
-	Changes Changes `json:"changes"`
-	Message string  `json:"message"`
+	Key     string    `json:"key,omitempty"`
+	Changes Changes   `json:"changes"`
+	Message string    `json:"message"`
+	At      time.Time `json:"at"`
 	// Retryable says that the cluster was left without the values, so it may try them again on its own schedule.
 	Retryable bool `json:"retryable,omitempty"`
 	// Labels and Texts digest the cluster's labels and the changes' policies, as they were when it was written.
@@ -35,6 +36,9 @@ type Failure struct {
 	SentForAt time.Time `json:"sentForAt,omitzero"`
 	// HealthySince is when the cluster was first healthy again, if it is.
 	HealthySince time.Time `json:"healthySince,omitzero"`
+	// Overridden says that another policy's edit has made it so, with other values. The failed values
+	// stay barred, but their policies may go on with anything else.
+	Overridden bool `json:"overridden,omitempty"`
 }
 
 // Covers reports whether the failure is about the write with this key.
@@ -49,6 +53,7 @@ func (t *turn) addFailure(p Place, w Watch) {
 		Key:       w.Key,
 		Changes:   w.Changes,
 		Message:   w.Message,
+		At:        t.now,
 		Retryable: w.Retryable,
 		Labels:    w.Labels,
 		Texts:     map[string]string{},
@@ -130,6 +135,7 @@ func (t *turn) reviewed(f Failure) Failure {
 	if !answered {
 		return f
 	}
+	f.Overridden = review.Healthy && review.Edited && len(review.Kept) == 0
 	if !review.Healthy {
 		f.HealthySince = time.Time{}
 		return f
@@ -151,6 +157,7 @@ func (t *turn) reviewed(f Failure) Failure {
 func cleared(c Change, f Failure, review Review, owner Policy, now time.Time) bool {
 	savedSince := f.Round > 0 && !owner.EditPending
 	sameLabels := f.Labels == "" || f.Labels == review.Labels
+	healthyForADay := now.Sub(f.HealthySince) >= RollbackWindow
 	switch {
 	case slices.Contains(review.Kept, c.Field):
 		// The value works after all. It still takes a person to end a halt.
@@ -161,10 +168,12 @@ func cleared(c Change, f Failure, review Review, owner Policy, now time.Time) bo
 		return savedSince || !owner.Enforced
 	case !owner.Enforced:
 		// Its policy was turned off or deleted, and may be back in a moment, under this name or another.
-		return now.Sub(f.HealthySince) >= RollbackWindow
+		return healthyForADay
+	case !savedSince:
+		return f.Overridden && healthyForADay
 	default:
 		// Relabelling the cluster out of the value's way shows nothing, unless the policy was edited too.
-		return savedSince && (sameLabels || owner.Text != f.Texts[c.Policy])
+		return sameLabels || owner.Text != f.Texts[c.Policy]
 	}
 }
 
@@ -184,7 +193,11 @@ func (t *turn) overLimit(c Change) bool {
 }
 
 // stops reports whether a failure halts the whole rollout of the policy that one of its changes is from.
-func (t *turn) stops(f Failure, c Change) bool {
+func (t *turn) stops(f Failure, c Change) bool { return !f.Overridden && t.intolerable(f, c) }
+
+// intolerable reports whether the policy that one of a failure's changes is from, if it is still
+// enforced, has had more failures with it than it allows.
+func (t *turn) intolerable(f Failure, c Change) bool {
 	return f.Halts && t.policies[c.Policy].Enforced && t.overLimit(c)
 }
 
@@ -197,7 +210,7 @@ func (t *turn) barredBy(c Change) (Failure, bool) {
 		if at < 0 || f.Tolerated {
 			continue
 		}
-		if t.overLimit(c) || t.stops(f, f.Changes[at]) {
+		if t.overLimit(c) || t.intolerable(f, f.Changes[at]) {
 			return f, true
 		}
 	}

@@ -145,6 +145,11 @@ func (g *Gate) MayRollBack(replacedAt, now time.Time, policies []string) bool {
 	})
 }
 
+// EditedSince reports whether any of these policies has had a revision go live after a time.
+func (g *Gate) EditedSince(at time.Time, policies []string) bool {
+	return slices.ContainsFunc(policies, func(id string) bool { return g.Terms[id].LiveAt.After(at) })
+}
+
 // Urgent reports whether a cluster's new report should be taken in at once, and not at the next tick:
 // it may win the cluster a free place, free one for another, or start or end a halt.
 func (g *Gate) Urgent(before, after Report) bool {

@@ -47,6 +47,7 @@ func (s State) Inherit(u Unfinished, p Policy, now time.Time) State {
 			Cluster: failed.Cluster,
 			Changes: append(Changes{wholeRevision}, u.Values...),
 			Message: failed.Message,
+			At:      now,
 			Texts:   map[string]string{u.Policy: p.Text},
 		}
 		f.Saves = t.saves(f)

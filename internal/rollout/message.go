@@ -14,11 +14,14 @@ const Finding = "Finding the clusters that change."
 // message says where a rollout stands. It is empty for one that is complete.
 func (t *turn) message(id string, status Status, s standing, soakEnd time.Time) string {
 	where := fmt.Sprintf("Wave %d, %d of %d clusters: ", status.Wave, status.Reached, status.Total)
+	if status.Total == 0 {
+		where = "No cluster waits: "
+	}
 	switch {
 	case status.Phase == Complete:
 		return ""
 	case status.Phase == Halted:
-		return where + t.whyHalted(id)
+		return where + t.whyHalted(id, s)
 	case status.Phase == Paused:
 		return where + "paused."
 	case status.WaitingFor == ForHealth:
@@ -32,13 +35,19 @@ func (t *turn) message(id string, status Status, s standing, soakEnd time.Time) 
 	}
 }
 
-func (t *turn) whyHalted(id string) string {
+func (t *turn) whyHalted(id string, s standing) string {
 	failures := t.haltingFailures(id, t.waitingWrites())
+	if !t.Rollouts[id].Halted {
+		return "halted with " + strings.Join(s.haltedWith, ", ") + ", whose changes go in the same write."
+	}
 	if len(failures) == 0 {
 		return fmt.Sprintf("halted, as %d were written and then showed nothing for an hour. Check that they can be read, and resume.", t.silentPlaces(id))
 	}
 	first := failures[0]
 	cause := fmt.Sprintf("%s: %s", first.Cluster.Name, first.Message)
+	if !first.HealthySince.IsZero() {
+		cause = fmt.Sprintf("%s is healthy again: resume, or else raise maxFailures. It had failed: %s", first.Cluster.Name, first.Message)
+	}
 	if !first.Changes.concern(id) {
 		return fmt.Sprintf("halted, as it wants a value that failed under policy %s. %s", strings.Join(first.Changes.Policies(), ", "), cause)
 	}

@@ -78,6 +78,8 @@ type Review struct {
 	Healthy bool `json:"healthy,omitempty"`
 	// Kept lists the fields in which that is still the failed write's value.
 	Kept []string `json:"kept,omitempty"`
+	// Edited says that one of its policies has had a new revision since the failure.
+	Edited bool `json:"edited,omitempty"`
 	// Labels digests the cluster's labels.
 	Labels string `json:"labels,omitempty"`
 }

@@ -63,6 +63,24 @@ type standing struct {
 	places, current []Place
 	// unsettled counts the clusters that have a place and await a verdict.
 	unsettled int
+	// haltedWith and pausedWith name the other policies that hold up all that is left, if any do.
+	haltedWith, pausedWith []string
+}
+
+// heldUpBy returns the other policies in one phase whose changes go in the same writes as this one's,
+// if that leaves it nothing to do.
+func (s standing) heldUpBy(id string, phases map[string]Phase, phase Phase) []string {
+	others := map[string]bool{}
+	for _, w := range s.waiting {
+		held := w.changes().where(func(c Change) bool { return c.Policy != id && phases[c.Policy] == phase })
+		if len(held) == 0 || s.unsettled > 0 {
+			return nil
+		}
+		for _, c := range held {
+			others[c.Policy] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(others))
 }
 
 func (t *turn) standing(id string, waiting []waitingWrite) standing {
@@ -97,8 +115,15 @@ func (t *turn) closeFinishedRollouts() map[string]Status {
 	for id := range t.policies {
 		statuses[id] = Status{Idle: true}
 	}
+	standings, phases := map[string]standing{}, map[string]Phase{}
 	for id := range t.Rollouts {
-		statuses[id] = t.status(id, t.standing(id, waiting), awaited)
+		standings[id] = t.standing(id, waiting)
+		phases[id] = t.phase(id, standings[id])
+	}
+	for id, s := range standings {
+		s.haltedWith = s.heldUpBy(id, phases, Halted)
+		s.pausedWith = s.heldUpBy(id, phases, Paused)
+		statuses[id] = t.status(id, phases[id], s, awaited)
 	}
 	for _, id := range slices.Sorted(maps.Keys(statuses)) {
 		status := statuses[id]
@@ -132,7 +157,7 @@ func (t *turn) forgetClosedRollouts() {
 	}
 }
 
-func (t *turn) status(id string, s standing, a awaited) Status {
+func (t *turn) status(id string, phase Phase, s standing, a awaited) Status {
 	reached, total := map[Cluster]bool{}, map[Cluster]bool{}
 	status := Status{Wave: t.waveNumber(id, s)}
 	for _, p := range s.current {
@@ -147,12 +172,15 @@ func (t *turn) status(id string, s standing, a awaited) Status {
 	}
 	status.Reached = len(reached)
 	status.Total = len(total)
-	status.Phase = t.phase(id, s)
+	status.Phase = phase
+	if phase == Progressing && len(s.haltedWith) > 0 {
+		status.Phase = Halted
+	}
 	soakEnd := t.soakingUntil(s, a)
 	status.WaitingFor = waitingFor(status.Phase, s, soakEnd)
 	status.Message = t.message(id, status, s, soakEnd)
 	if status.Phase != Complete {
-		status.Stalled = t.watchForStall(id, status)
+		status.Stalled = t.watchForStall(id, status, s)
 		status.NextAt = t.nextLook(id, status, s, a)
 	}
 	return status
@@ -289,9 +317,9 @@ func (t *turn) unreached(id string) map[string]int {
 }
 
 // watchForStall notes whether the rollout has moved, and reports whether it is time to raise the alert.
-func (t *turn) watchForStall(id string, status Status) bool {
+func (t *turn) watchForStall(id string, status Status, s standing) bool {
 	r := t.Rollouts[id]
-	excused := status.Phase != Progressing || status.WaitingFor == ForSoak
+	excused := status.Phase != Progressing || status.WaitingFor == ForSoak || len(s.pausedWith) > 0
 	wasExcused := r.MovedAt.IsZero()
 	switch {
 	case excused:
@@ -323,7 +351,7 @@ func (t *turn) nextLook(id string, status Status, s standing, a awaited) time.Ti
 	if !r.MovedAt.IsZero() {
 		times = append(times, later(r.MovedAt.Add(stallLimit), r.AlertedAt.Add(alertEvery)))
 	}
-	if status.WaitingFor == ForPolicy {
+	if status.WaitingFor == ForPolicy && len(s.pausedWith) == 0 {
 		// The other policy's check moves this rollout on too. This is in case that is lost.
 		times = append(times, t.now.Truncate(resendAfter).Add(resendAfter))
 	}

@@ -34,10 +34,15 @@ type Rollout struct {
 	Earlier   Milestone `json:"earlier,omitzero"`
 	// Trusted holds the latest completed revisions that new clusters may be given, oldest first.
 	Trusted []Milestone `json:"trusted,omitempty"`
+	// LiveFailed says that the live revision has failed on some cluster, even if that is gone.
+	LiveFailed bool `json:"liveFailed,omitempty"`
 	// FirstLiveAt is when the policy's first revision went live, and EnforcedSince when it last turned
 	// to enforce. Either is zero if that was before anything that is remembered.
 	FirstLiveAt   time.Time `json:"firstLiveAt,omitzero"`
 	EnforcedSince time.Time `json:"enforcedSince,omitzero"`
+	// MatchDigest digests the live revision's match, which has been the same since MatchSince.
+	MatchDigest string    `json:"matchDigest,omitempty"`
+	MatchSince  time.Time `json:"matchSince,omitzero"`
 	// UnsettledSince is when the revisions began that the live one may be a rollback of.
 	UnsettledSince time.Time `json:"unsettledSince,omitzero"`
 

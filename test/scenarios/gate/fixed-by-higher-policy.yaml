@@ -1,0 +1,45 @@
+# A higher policy fixes the mistyped directory. The failed cluster is healthy with what the policies want, so the halt should end.
+projects:
+- {id: acme, number: '100'}
+hub:
+  unhealthy: [typo]
+given:
+- feature: {project: acme, name: configmanagement}
+- cluster: {project: acme, location: us-east1, name: api}
+- cluster: {project: acme, location: us-east1, name: web}
+- cluster: {project: acme, location: us-east1, name: db}
+- policy:
+    id: prod
+    doc:
+      mode: enforce
+      match: {all: true}
+      features:
+        configmanagement:
+          configSync:
+            git: {syncRepo: 'https://git.example/config', secretType: none, policyDir: v1}
+steps:
+- {wait: 20m, then: 0s}
+- policy:
+    id: prod
+    doc:
+      mode: enforce
+      match: {all: true}
+      features:
+        configmanagement:
+          configSync:
+            git: {syncRepo: 'https://git.example/config', secretType: none, policyDir: typo}
+- policy:
+    id: hi
+    doc:
+      mode: enforce
+      match: {all: true}
+      features:
+        configmanagement:
+          configSync:
+            git: {syncRepo: 'https://git.example/config', secretType: none, policyDir: v2}
+      priority: 5
+  then: 3h
+expect:
+  policyStatus:
+    prod:
+      rollout: {state: Complete}
