@@ -138,7 +138,8 @@ type grouping map[string]clusterGroup
 // add puts a cluster in the group that is like this one, which has no clusters.
 func (g grouping) add(like clusterGroup, cluster string) {
 	key := fmt.Sprint(like)
-	like.Clusters = append(g[key].Clusters, cluster)
+	like.Clusters = g[key].Clusters
+	like.Clusters = append(like.Clusters, cluster)
 	g[key] = like
 }
 
