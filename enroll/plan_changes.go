@@ -14,7 +14,7 @@ import (
 // This file says which policies' changes each kind of step carries.
 
 // mostChangesFromPolicy bounds the size of the rollouts' state. More than this in one write count as one change.
-const mostChangesFromPolicy = 24
+const mostChangesFromPolicy = 48
 
 // asWritten digests a field's value as a policy has it. It is empty if the policy does not set the
 // field, or is no longer enforced on the cluster.
@@ -89,7 +89,7 @@ func (in *Input) containerdChanges(missing []feature.Path) rollout.Changes {
 		value, _ := in.Desired.Cluster.ContainerdConfig.Get(path)
 		changes = append(changes, in.settingChange(containerdField+"."+path, value))
 	}
-	return bounded(changes, containerdField)
+	return in.bounded(changes, containerdField)
 }
 
 // specChanges returns the changes in which a write differs from the member's live spec.
@@ -122,7 +122,7 @@ func (p *planner) specChanges(spec memberspec.Classified, decision memberspec.De
 	if len(changes) == 0 {
 		changes = implied
 	}
-	return bounded(changes, block)
+	return p.bounded(changes, block)
 }
 
 // changedFields adds, to the fields that can be read back, those that hold a secret which has changed.
@@ -176,15 +176,18 @@ func (p *planner) defaultChange(spec memberspec.Classified, decision memberspec.
 	return rollout.Change{Policy: owner, Field: string(block + "." + path), Value: feature.Digest(value), FromDefault: true}
 }
 
-// bounded folds the changes of each policy that has too many into one, for the whole block.
-func bounded(changes rollout.Changes, block feature.Path) rollout.Changes {
+// bounded folds the changes of each policy that has too many into one. That stands for the whole block
+// as the policy has it, with any default's values, so that it is the same change on every cluster.
+func (in *Input) bounded(changes rollout.Changes, block feature.Path) rollout.Changes {
 	var kept rollout.Changes
 	for _, id := range changes.Policies() {
 		own := changes.From(id)
 		if len(own) > mostChangesFromPolicy {
-			var values []any
+			values := []any{in.asWritten(id, block)}
 			for _, c := range own {
-				values = append(values, c.Field, c.Value)
+				if c.FromDefault {
+					values = append(values, c.Field, c.Value)
+				}
 			}
 			own = rollout.Changes{{Policy: id, Field: string(block), Value: feature.Digest(values...)}}
 		}
@@ -193,19 +196,25 @@ func bounded(changes rollout.Changes, block feature.Path) rollout.Changes {
 	return kept
 }
 
+// featureOf returns the feature that a change is to, and the field's path in its spec. For any other change it returns nil.
+func featureOf(c rollout.Change) (*feature.Definition, feature.Path) {
+	for _, def := range feature.All {
+		if path, inFeature := strings.CutPrefix(c.Field, string(featureField(def.Name))+"."); inFeature {
+			return def, feature.Path(path)
+		}
+	}
+	return nil, ""
+}
+
 // stillWants reports whether the cluster is still meant to have a change's value.
 func (in *Input) stillWants(c rollout.Change) bool {
-	for _, def := range feature.All {
-		path, inFeature := strings.CutPrefix(c.Field, string(featureField(def.Name))+".")
-		if !inFeature {
-			continue
-		}
-		wanted, isWanted := in.Desired.Features[def.Name].Get(feature.Path(path))
-		fromDefault, _ := in.Observed.Features[def.Name].Default.Get(feature.Path(path))
-		if isWanted {
-			return feature.Digest(wanted) == c.Effective()
-		}
-		return c.FromDefault && feature.Digest(fromDefault) == c.Value
+	def, path := featureOf(c)
+	if def == nil {
+		return cmp.Or(in.asWritten(c.Policy, feature.Path(c.Field)), rollout.Dropped) == c.Value
 	}
-	return cmp.Or(in.asWritten(c.Policy, feature.Path(c.Field)), rollout.Dropped) == c.Value
+	if wanted, isWanted := in.Desired.Features[def.Name].Get(path); isWanted {
+		return feature.Digest(wanted) == c.Effective()
+	}
+	fromDefault, _ := in.Observed.Features[def.Name].Default.Get(path)
+	return c.FromDefault && feature.Digest(fromDefault) == c.Value
 }

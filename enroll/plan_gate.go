@@ -43,6 +43,7 @@ func (p *planner) withLeave(step Step) Step {
 			step.leave = hasPlace
 			step.place = place.Number
 			step.watch.Labels = p.labelsDigest()
+			step.watch.Inherits = p.broughtByRegistering(place)
 			// Staying unhealthy is a failure for a cluster that an earlier change made fail.
 			step.watch.WasFailing = step.watch.WasFailing && place.Kind != rollout.Remedy
 		}

@@ -58,6 +58,10 @@ var basePaused = inGate(func(g *rollout.Gate) {
 	g.Terms = map[string]rollout.Terms{"policy-1": {Settings: policy.Rollout{Paused: true}}}
 })
 
+func justEdited(in *Input) {
+	in.Selection.Gate.Terms = map[string]rollout.Terms{"policy-1": {LiveAt: in.Now}}
+}
+
 // Edits that play whole runs.
 
 // syncIs changes Config Sync's live spec or state, for the planner and for its watches.
@@ -253,11 +257,11 @@ func TestWhichWritesAreSent(t *testing.T) {
 		{name: "what was never healthy is not restored", story: story{brokenBy(one), existing, specLost}, asks: true},
 
 		{name: "a rollback during a rollout", story: story{rolledOut(one), brokenBy(two), halts, policies(one)}, sends: "one"},
-		{name: "within a day of it", story: story{rolledOut(one), rolledOut(two), later(23 * time.Hour), policies(one)}, sends: "one"},
-		{name: "not later", story: story{rolledOut(one), rolledOut(two), later(25 * time.Hour), policies(one)}, asks: true},
-		{name: "not with something new beside it", story: story{rolledOut(one), rolledOut(two), policies(syncs("policyDir: one, syncBranch: next"))}, asks: true},
+		{name: "within a day of it", story: story{rolledOut(one), rolledOut(two), later(23 * time.Hour), policies(one), justEdited}, sends: "one"},
+		{name: "not later", story: story{rolledOut(one), rolledOut(two), later(25 * time.Hour), policies(one), justEdited}, asks: true},
+		{name: "not with something new beside it", story: story{rolledOut(one), rolledOut(two), policies(syncs("policyDir: one, syncBranch: next")), justEdited}, asks: true},
 		{name: "not by relabelling", story: story{rolledOut(one), rolledOut(two), relabel, policies(one)}, asks: true},
-		{name: "going forward again is no rollback", story: story{rolledOut(one), rolledOut(two), rolledOut(one), policies(two)}, asks: true},
+		{name: "going forward again is no rollback", story: story{rolledOut(one), rolledOut(two), rolledOut(one), policies(two), justEdited}, asks: true},
 		{name: "a rollback removes an added spec that never became healthy", story: story{brokenBy(one), halts, policies("")}, sends: string(RemoveSpec)},
 		{name: "not one that did", story: story{rolledOut(one), policies("")}},
 		{name: "nor one that someone has added to", story: story{brokenBy(one), halts, someoneSets("configSync.git.syncBranch", "theirs"), policies("")}},

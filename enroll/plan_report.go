@@ -24,7 +24,7 @@ func (p *planner) writeReport() {
 		p.ledger.Watches = nil
 		return
 	}
-	p.watchInheritedPlaces()
+	p.watchUnwrittenPlaces()
 	report := p.askingReport()
 	if len(report.Asks) > 0 {
 		report.AskedAt = last.AskedAt
@@ -123,7 +123,7 @@ func (p *planner) policiesStoppedBy(trouble *problem) []string {
 
 // review says how the cluster now stands where a write of ours failed.
 func (p *planner) review(f rollout.Failure) rollout.Review {
-	review := rollout.Review{Key: f.Key, Round: f.Round, Healthy: p.recovered(f), Labels: p.labelsDigest()}
+	review := rollout.Review{Key: f.Key, Round: f.Round, Healthy: p.recovered(f) && !slices.ContainsFunc(f.Changes, p.evadesDefault), Labels: p.labelsDigest()}
 	if !review.Healthy {
 		return review
 	}
@@ -136,6 +136,18 @@ func (p *planner) review(f rollout.Failure) rollout.Review {
 	return review
 }
 
+// evadesDefault reports whether a change is a fleet default's value that still stands, and that the
+// member is without. Its health then says nothing about that default.
+func (p *planner) evadesDefault(c rollout.Change) bool {
+	def, path := featureOf(c)
+	if def == nil || !c.FromDefault || !p.stillWants(c) {
+		return false
+	}
+	live := def.Fields(p.Observed.watchedSpecs[def.Name].Spec)
+	fleetDefault := def.Fields(p.Observed.Features[def.Name].Default)
+	return !def.Holds(live, path, fleetDefault[path])
+}
+
 // recovered reports whether what a failure is about has what the policies now want, and is healthy.
 func (p *planner) recovered(f rollout.Failure) bool {
 	for _, def := range feature.All {
@@ -144,7 +156,8 @@ func (p *planner) recovered(f rollout.Failure) bool {
 		}
 	}
 	if f.Key != "" {
-		return p.member != nil && !p.stillWanted[attemptKey(f.Key)]
+		planned := p.member != nil || !p.managed()
+		return planned && !p.stillWanted[attemptKey(f.Key)]
 	}
 	// A failure of format 1 does not say which write it was, so the whole cluster has to be well.
 	unwell := slices.ContainsFunc(feature.All, func(def *feature.Definition) bool {
@@ -193,7 +206,7 @@ func ledgerAfterFailure(l ledger, last Record, failure *problem, gate *rollout.G
 	lacks := map[string]string{}
 	for _, id := range last.Policies {
 		hasRevision := last.Revisions[id] == gate.Terms[id].Revision
-		if !hasRevision || l.Report.Lacks[id] != "" || l.asksOf(id) {
+		if !hasRevision || l.Report.Lacks[id] != "" || l.asksOf(id) || l.awaitsVerdictOn(id) {
 			lacks[id] = string(failure.Reason)
 		}
 	}
@@ -205,6 +218,13 @@ func ledgerAfterFailure(l ledger, last Record, failure *problem, gate *rollout.G
 // asksOf reports whether the cluster has been asking for any change of a policy.
 func (l ledger) asksOf(policyID string) bool {
 	return slices.ContainsFunc(l.Report.Asks, func(ask rollout.Ask) bool { return len(ask.Changes.From(policyID)) > 0 })
+}
+
+// awaitsVerdictOn reports whether a write of a policy's change has been sent, and never seen healthy.
+func (l ledger) awaitsVerdictOn(policyID string) bool {
+	return slices.ContainsFunc(l.Watches, func(w watch) bool {
+		return w.Stage == rollout.Written && len(w.Changes.From(policyID)) > 0
+	})
 }
 
 // giveBackUnused gives back each place that the cluster has not started on and has no use for.

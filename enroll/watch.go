@@ -16,6 +16,8 @@ const (
 	stateLag = time.Minute
 	// firstVerdictAfter is when a written feature's health is first looked at. None settles sooner.
 	firstVerdictAfter = 2 * time.Minute
+	// mostRelapses is how often a soak may start again before the cluster is taken to show nothing.
+	mostRelapses = 3
 )
 
 // watched is what the planner knows about a step that matters for judging it.
@@ -30,6 +32,8 @@ type watched struct {
 	// Labels digests the cluster's labels.
 	Labels string `json:"labels,omitempty"`
 
+	// Inherits holds further changes of its place, which registering the cluster has already brought about.
+	Inherits rollout.Changes `json:"-"`
 	// OverTheirs says that it overwrites someone else's settings, and Adds that it gives the member its first spec of ours.
 	OverTheirs bool       `json:"-"`
 	Adds       *addedSpec `json:"-"`
@@ -49,7 +53,7 @@ type watch struct {
 	Stage rollout.Stage `json:"stage"`
 	// Since is rollout.Watch's.
 	Since time.Time `json:"since"`
-	// SentAt is when the latest try was sent, and LandedAt when it was first read back.
+	// SentAt is the earliest that it can have landed, and LandedAt when it was first read back.
 	SentAt   time.Time `json:"sentAt,omitzero"`
 	LandedAt time.Time `json:"landedAt,omitzero"`
 	// Rewrites counts the times that it landed, was lost, and was sent again.
@@ -57,6 +61,8 @@ type watch struct {
 	// UnhealthySince and ErrorSince are when it was first read as not healthy, and as Error, without a break since.
 	UnhealthySince time.Time `json:"unhealthySince,omitzero"`
 	ErrorSince     time.Time `json:"errorSince,omitzero"`
+	// Relapses counts the times that it was healthy and then was not.
+	Relapses int `json:"relapses,omitempty"`
 	// Replaced says that a later write has taken the place of this proven one, which so has no more to show.
 	Replaced bool `json:"replaced,omitempty"`
 
@@ -136,6 +142,7 @@ func (w watch) beforeLanding(e evidence, now time.Time) watch {
 		}
 	case e.known && e.inPlace && vouchedFor:
 		w.LandedAt = now
+		w.SentAt = laterOf(w.SentAt, a.landedAt())
 	case a.Problem != nil && a.Problem.Reason == SpecRejected:
 		return w.failed(a.Problem.Message, true)
 	case e.known && phase == lost && a.Lost+1 >= w.Action.tries():
@@ -174,6 +181,7 @@ func (w watch) withState(state feature.State, soak time.Duration, now time.Time)
 	if w.Stage == rollout.Healthy {
 		w.Stage = rollout.Written
 		w.Since = now
+		w.Relapses++
 	}
 	if w.UnhealthySince.IsZero() {
 		w.UnhealthySince = now
@@ -190,6 +198,9 @@ func (w watch) withState(state feature.State, soak time.Duration, now time.Time)
 		return w.failed(fmt.Sprintf("%s is in error: %s", w.Feature, message), false)
 	case now.Sub(w.UnhealthySince) >= HealthDeadline:
 		return w.failed(fmt.Sprintf("%s is still %s after %.0f minutes. %s", w.Feature, health, HealthDeadline.Minutes(), message), false)
+	case w.Relapses > mostRelapses && w.Stage == rollout.Written && health != feature.Error:
+		w.Stage = rollout.Inconclusive
+		return w
 	default:
 		return w
 	}
@@ -326,7 +337,7 @@ func (l *ledger) startWatching(step Step, now time.Time) {
 		Key:     step.key(),
 		Action:  step.Action,
 		Feature: step.Feature,
-		Changes: step.carries,
+		Changes: step.carries.With(step.watch.Inherits),
 		Stage:   rollout.Written,
 		Since:   now,
 		SentAt:  now,

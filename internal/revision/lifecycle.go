@@ -161,7 +161,7 @@ func statusMessage(status store.PolicyStatus, r store.Rollout, progress rollout.
 	}
 	switch {
 	case r.Underway():
-	case status.LiveDigest == "":
+	case status.Deleted && status.Mode == policy.Off:
 		parts[0] = "The policy is deleted, and no cluster waits for that."
 	case r.NotReached == 0 && r.Unreadable == 0:
 		parts[0] = fmt.Sprintf("Revision %d applies to every cluster that it matches.", status.LiveRevision)

@@ -26,6 +26,11 @@ type changeID struct{ policy, field, value string }
 
 func (c Change) id() changeID { return changeID{policy: c.Policy, field: c.Field, value: c.Value} }
 
+// fieldValue is what makes two policies' changes the same value.
+type fieldValue struct{ field, value string }
+
+func (c Change) value() fieldValue { return fieldValue{field: c.Field, value: c.Value} }
+
 // Effective digests the value that the cluster gets.
 func (c Change) Effective() string { return cmp.Or(c.Filled, c.Value) }
 
@@ -46,6 +51,11 @@ func (cs Changes) HasValue(c Change) bool { return slices.ContainsFunc(cs, c.Sam
 // HasAllValues reports whether others would set nothing that these do not.
 func (cs Changes) HasAllValues(others Changes) bool {
 	return !slices.ContainsFunc(others, func(c Change) bool { return !cs.HasValue(c) })
+}
+
+// With returns these changes, and those others that are not among them.
+func (cs Changes) With(others Changes) Changes {
+	return slices.Concat(cs, others.where(func(c Change) bool { return !cs.has(c) }))
 }
 
 // Policies returns the policies that they are from, in order.

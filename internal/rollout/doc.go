@@ -6,5 +6,15 @@
 // reports in and gives out places. Each run then reads its Gate from the State, and sends a write
 // only if Gate.PlaceFor allows it.
 //
+// A place is Given, then Written, then Healthy, and after the soak Proven. It can also end as Failed,
+// Inconclusive, Silent or Lapsed, or be given back.
+//
+// A halt is not stored, but worked out in each turn from the failures, in four steps:
+//
+//	Failure.Halts    more clusters have failed with one of its values than maxFailures allows
+//	Rollout.Halted   such a failure is the policy's own (stops), or has a value that it wants (barredBy)
+//	Place.Suspended  a place that was already given carries a change of a halted rollout
+//	Status.Phase     is Halted too, except while every failed cluster is being put right
+//
 // It does no I/O, and of this module it imports only policy and internal/feature.
 package rollout

@@ -18,11 +18,14 @@ type Failure struct {
 	Changes Changes   `json:"changes"`
 	Message string    `json:"message"`
 	At      time.Time `json:"at"`
-	// Retryable says that the cluster was left without the values, so it may try them again on its own schedule.
+	// Retryable says that Google refused the write, or it had no effect. The cluster may try it again during the halt.
 	Retryable bool `json:"retryable,omitempty"`
 	// Labels and Texts digest the cluster's labels and the changes' policies, as they were when it was written.
 	Labels string            `json:"labels,omitempty"`
 	Texts  map[string]string `json:"texts,omitempty"`
+
+	// Withdrawn lists those policies that were already deleted or off, so that the write only dropped their fields.
+	Withdrawn []string `json:"withdrawn,omitempty"`
 
 	// Halts says that more clusters have failed with one of its values than maxFailures allows.
 	Halts bool `json:"halts,omitempty"`
@@ -59,6 +62,9 @@ func (t *turn) addFailure(p Place, w Watch) {
 		Texts:     map[string]string{},
 	}
 	for _, id := range f.Changes.Policies() {
+		if !t.policies[id].Enforced && !t.policies[id].LiveAt.After(p.GivenAt) {
+			f.Withdrawn = append(f.Withdrawn, id)
+		}
 		if policy := t.policies[id]; policy.LiveAt.After(p.GivenAt) {
 			f.Round = 1 // it was edited before the failure showed
 		} else {
@@ -68,7 +74,8 @@ func (t *turn) addFailure(p Place, w Watch) {
 	same := func(earlier Failure) bool { return earlier.Cluster == f.Cluster && earlier.Covers(f.Key) }
 	for i, earlier := range t.Failures {
 		if same(earlier) && !earlier.Tolerated {
-			f.Changes = slices.Concat(f.Changes, earlier.Changes.where(func(c Change) bool { return !w.Changes.has(c) }))
+			f.Changes = f.Changes.With(earlier.Changes)
+			f.Withdrawn = slices.Concat(f.Withdrawn, earlier.Withdrawn)
 			f.Texts = withEarlierTexts(f.Texts, earlier, w.Changes)
 		}
 		if slices.ContainsFunc(w.Changes, earlier.Changes.HasValue) {
@@ -162,10 +169,10 @@ func cleared(c Change, f Failure, review Review, owner Policy, now time.Time) bo
 	case slices.Contains(review.Kept, c.Field):
 		// The value works after all. It still takes a person to end a halt.
 		return savedSince || !f.Halts
-	case c.FromDefault && sameLabels:
+	case c.FromDefault && sameLabels && owner.Enforced:
 		return true // the default has been changed, which is the edit of such a change
-	case c.Value == Dropped:
-		return savedSince || !owner.Enforced
+	case slices.Contains(f.Withdrawn, c.Policy):
+		return savedSince || !owner.Enforced // nobody can resume a policy that is gone
 	case !owner.Enforced:
 		// Its policy was turned off or deleted, and may be back in a moment, under this name or another.
 		return healthyForADay

@@ -12,10 +12,12 @@ type giver struct {
 	tallies map[changeID]*tally
 	// holders holds the clusters that have had a place for each change.
 	holders map[changeID]map[string]bool
-	// onTrial holds the changes of the writes that await a verdict, and that nothing has proven yet.
-	onTrial Changes
-	// held holds the policies that give no place in a wave for now.
-	held map[string]bool
+	// onTrial gives, for each value, the policies whose writes of it await a verdict.
+	onTrial map[fieldValue][]string
+	// seenHealthy holds the values with which some cluster is healthy, from whichever policy.
+	seenHealthy map[fieldValue]bool
+	// notYet holds the policies that give no place in a wave for now.
+	notYet map[string]bool
 }
 
 // givePlaces gives a place to each waiting write whose changes all have room.
@@ -48,15 +50,14 @@ func (g *giver) wave(c Change) Wave { return g.Rollouts[c.Policy].Waves[waveKey(
 func (g *giver) count(queue []queuedWrite) {
 	g.tallies = map[changeID]*tally{}
 	g.holders = map[changeID]map[string]bool{}
-	g.held = map[string]bool{}
+	g.onTrial = map[fieldValue][]string{}
+	g.seenHealthy = map[fieldValue]bool{}
+	g.notYet = map[string]bool{}
 	for id, r := range g.Rollouts {
-		g.held[id] = g.now.Before(r.GatherUntil)
+		g.notYet[id] = g.now.Before(r.GatherUntil)
 	}
 	for _, p := range g.Places {
 		g.countPlace(p)
-	}
-	for _, p := range g.Places {
-		g.noteTrial(p)
 	}
 	type asker struct {
 		change changeID
@@ -77,7 +78,7 @@ func (g *giver) count(queue []queuedWrite) {
 func (g *giver) countPlace(p Place) {
 	for _, c := range p.Changes {
 		if p.Kind == Inherited && !p.Stage.ended() {
-			g.held[c.Policy] = true // the wave that was open at the upgrade comes first
+			g.notYet[c.Policy] = true // the wave that was open at the upgrade comes first
 		}
 		if !p.countsInWaves() {
 			continue
@@ -88,23 +89,20 @@ func (g *giver) countPlace(p Place) {
 		if !p.Stage.ended() {
 			t.unended++
 		}
+		if p.Stage.awaitsVerdict() && !slices.Contains(g.onTrial[c.value()], c.Policy) {
+			g.onTrial[c.value()] = append(g.onTrial[c.value()], c.Policy)
+		}
 		if p.Kind == Remedy {
 			t.remedies++
 		}
+		if p.Stage == Proven {
+			t.everProven = true
+		}
+		if p.Stage == Healthy || p.Stage == Proven {
+			g.seenHealthy[c.value()] = true
+		}
 		if p.Stage == Proven && p.Number > g.wave(c).After {
 			t.proven = true
-		}
-	}
-}
-
-func (g *giver) noteTrial(p Place) {
-	if !p.countsInWaves() || !p.Stage.awaitsVerdict() {
-		return
-	}
-	for _, c := range p.Changes {
-		unproven := g.wave(c).Opened == 0 && !g.tally(c).proven
-		if unproven && !g.onTrial.has(c) {
-			g.onTrial = append(g.onTrial, c)
 		}
 	}
 }
@@ -143,15 +141,15 @@ func (g *giver) giveInWave(q queuedWrite) {
 // admit reports whether a cluster may have one change, and returns the wave that it would be in.
 func (g *giver) admit(c Change, record string) (Wave, bool) {
 	wave := g.wave(c)
-	// Two policies that want the same untried value take turns, so that it is tried on one first wave.
-	triedElsewhere := slices.ContainsFunc(g.onTrial, func(other Change) bool { return other.Policy != c.Policy && other.SameValue(c) })
-	untried := wave.Opened == 0 && !g.tally(c).proven
+	// A value that has been healthy nowhere is tried on one first wave, however many policies want it.
+	triedElsewhere := slices.ContainsFunc(g.onTrial[c.value()], func(policy string) bool { return policy != c.Policy })
+	untried := !g.seenHealthy[c.value()]
 	// A cluster can need one change in several writes, such as one for each scope.
 	alreadyIn := slices.ContainsFunc(g.places[record], func(p Place) bool {
 		return p.countsInWaves() && !p.Stage.ended() && p.Changes.has(c)
 	})
 	switch {
-	case g.held[c.Policy]:
+	case g.notYet[c.Policy]:
 		return wave, false
 	case alreadyIn:
 		return wave, true
@@ -187,7 +185,6 @@ func (g *giver) give(q queuedWrite, kind Kind) {
 		place := g.Places[len(g.Places)-1]
 		g.places[record] = append(g.places[record], place)
 		g.countPlace(place)
-		g.noteTrial(place)
 	}
 	g.summon(Summons{Cluster: q.Cluster, Why: g.whyGiven(q.changes()[0])})
 }

@@ -45,6 +45,17 @@ func TestPlacesAreGivenTogetherOrNotAtAll(t *testing.T) {
 		"a pause stops a place that was already given": {
 			asks("1-20", newDir), pause("base"), mayWrite(nobody),
 		},
+		"once a value is healthy anywhere, every other policy starts at once": {
+			asks("1-10", newDir), asks("11-20", teamDir), asks("21-30", Change{Policy: "third", Field: "policyDir", Value: "new"}),
+			turnsHealthy("1"), mayWrite("11,21"),
+		},
+		"a wave that was the last is not once many more clusters join": {
+			asks("1-2", newDir), proves("1"), writes("2"), asks("3-100", newDir), mayWrite("3-10"),
+		},
+		"a wave closes again when its only proof fails": {
+			asks("1-2", newDir), proves("1"), givesBack("2", "OnHold"), asks("2-10", newDir), pause("base"), givesBack("2-10", "OnHold"),
+			shows("1", Failed), isDeleted("1"), asks("2-10", newDir), resume("base"), mayWrite("2"),
+		},
 		"two policies with one untried value take turns": {
 			asks("1-10", newDir), asks("11-20", teamDir), mayWrite("1"), says("team", "same value"),
 			proves("1"), mayWrite("2-11"),

@@ -38,7 +38,7 @@ type Kind string
 // The kinds of place.
 const (
 	InWave Kind = ""
-	// Remedy is for a cluster that an unfinished change made fail, after an edit.
+	// Remedy is for a cluster that an unfinished change made fail: after an edit, or to try a refused write again.
 	Remedy Kind = "remedy"
 	// Rollback follows a write that needs no place. It proves nothing, and takes no room in a wave.
 	Rollback Kind = "rollback"

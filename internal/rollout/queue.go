@@ -71,6 +71,8 @@ type queuedWrite struct {
 	// isRemedy says that it may put a failure right, and hasUnfinishedChange that its cluster has had
 	// a place in one of these rollouts before.
 	isRemedy, hasUnfinishedChange bool
+	// hadItsTurn says that it has had a place for these very changes, which showed nothing.
+	hadItsTurn bool
 	// ticket spreads the first waves over projects, in an order that depends only on the clusters' names.
 	ticket string
 }
@@ -80,7 +82,7 @@ func (q queuedWrite) rank() int {
 	switch {
 	case q.isRemedy:
 		return 0
-	case q.Report.Condition == Failing:
+	case q.Report.Condition == Failing || q.hadItsTurn:
 		return 5 // its health would say little about the change
 	case q.hasUnfinishedChange:
 		return 1
@@ -106,6 +108,9 @@ func (t *turn) queue(places map[string][]Place) []queuedWrite {
 			isRemedy:     t.isRemedy(w),
 			hasUnfinishedChange: slices.ContainsFunc(places[w.Cluster.Record], func(p Place) bool {
 				return p.countsInWaves() && slices.ContainsFunc(p.Changes.Policies(), changes.concern)
+			}),
+			hadItsTurn: slices.ContainsFunc(places[w.Cluster.Record], func(p Place) bool {
+				return p.countsInWaves() && p.Stage.ended() && p.Stage != Proven && p.Changes.hasAll(changes)
 			}),
 			ticket: feature.Digest(w.Cluster.Record),
 		})

@@ -205,7 +205,8 @@ func (t *turn) beingRemedied(id string, s standing) bool {
 	failures := t.haltingFailures(id, s.waiting)
 	for _, f := range failures {
 		underway := slices.ContainsFunc(t.Places, func(p Place) bool {
-			repairs := p.Kind == Remedy || p.Kind == Rollback
+			isOnlyRetry := f.Changes.HasAllValues(p.Changes)
+			repairs := p.Kind == Rollback || p.Kind == Remedy && !isOnlyRetry
 			return repairs && p.Cluster == f.Cluster && f.Covers(p.Key) && p.Stage.awaitsVerdict()
 		})
 		if !underway {
@@ -300,7 +301,8 @@ func waitingFor(phase Phase, s standing, soakEnd time.Time) WaitingFor {
 func (t *turn) unreached(id string) map[string]int {
 	reasons := map[string]string{}
 	for _, p := range t.Places {
-		if p.Stage == Lapsed && p.Changes.concern(id) {
+		unanswered := p.Stage == Lapsed || p.Stage == Silent
+		if unanswered && p.Changes.concern(id) {
 			reasons[p.Cluster.Record] = "not answering"
 		}
 	}

@@ -10,8 +10,9 @@ import (
 type Wave struct {
 	// Opened counts the waves opened after the first.
 	Opened int `json:"opened,omitempty"`
-	// Index is the wave's position in the policy's list, where waves that would add no cluster are skipped.
-	Index int `json:"index,omitempty"`
+	// Floor is how many clusters had had a place when it opened. The wave is the first of the policy's
+	// that is larger than that, so which one it is follows the total as clusters join.
+	Floor int `json:"floor,omitempty"`
 	// After is the number of the last place before the wave.
 	After int64 `json:"after,omitempty"`
 }
@@ -26,15 +27,17 @@ type tally struct {
 	unended int
 	// remedies counts the places that went to clusters which an earlier change had made fail.
 	remedies int
-	// proven says that a place of the present wave has ended in proof.
-	proven bool
+	// proven says that a place of the present wave has ended in proof, and everProven that any place has.
+	proven, everProven bool
 }
 
 // admit reports whether one more cluster may have a change, and returns the wave that it would be in.
 // lastNumber is that of the latest place.
 func (w Wave) admit(t tally, waves []policy.Wave, lastNumber int64) (Wave, bool) {
-	total := t.placed + t.waiting
-	size := waveSize(waves, w.Index, total)
+	if !t.everProven {
+		w = Wave{} // the only proof has since failed
+	}
+	size := waveSize(waves, w.Floor, t.placed+t.waiting)
 	if w.Opened == 0 && t.remedies > 0 {
 		size = t.remedies // the clusters that failed are the first wave
 	}
@@ -46,22 +49,16 @@ func (w Wave) admit(t tally, waves []policy.Wave, lastNumber int64) (Wave, bool)
 	case !t.proven:
 		return w, true // the wave showed nothing, so one more cluster stands in
 	}
-	next := Wave{Opened: w.Opened + 1, Index: w.Index, After: lastNumber}
-	for waveSize(waves, next.Index, total) <= t.placed {
-		next.Index++
-	}
-	return next, true
+	return Wave{Opened: w.Opened + 1, Floor: t.placed, After: lastNumber}, true
 }
 
-// waveSize returns how many clusters may have a change once the wave at index is open. The last has no limit.
-func waveSize(waves []policy.Wave, index, total int) int {
-	if index >= len(waves)-1 {
-		return math.MaxInt
-	}
-	size := 0
-	for _, wave := range waves[:index+1] {
+// waveSize returns the size of the first wave that is larger than floor. The last has no limit.
+func waveSize(waves []policy.Wave, floor, total int) int {
+	for _, wave := range waves[:len(waves)-1] {
 		share := int(math.Ceil(wave.Percent * float64(total) / 100))
-		size = max(size, wave.Count, share)
+		if size := max(wave.Count, share); size > floor {
+			return size
+		}
 	}
-	return size
+	return math.MaxInt
 }

@@ -127,7 +127,7 @@ func filed(name string, report rollout.Report) rollout.Filed {
 func stateOf(clusters int) rollout.State {
 	first := filed("first", rollout.Report{}).Cluster
 	state := rollout.State{
-		Rollouts:   map[string]rollout.Rollout{"p": {Revision: 2, StartedAt: noon, Halted: true, Waves: map[string]rollout.Wave{"policyDir=bad": {Opened: 1, Index: 1, After: 6}}}},
+		Rollouts:   map[string]rollout.Rollout{"p": {Revision: 2, StartedAt: noon, Halted: true, Waves: map[string]rollout.Wave{"policyDir=bad": {Opened: 1, Floor: 1, After: 6}}}},
 		Reports:    map[string]rollout.Filed{},
 		Places:     []rollout.Place{{Number: noon.UnixMicro(), Cluster: first, Changes: changeTo("bad"), GivenAt: noon, Stage: rollout.Failed, Since: noon.Add(time.Nanosecond)}},
 		Failures:   []rollout.Failure{{Cluster: first, Changes: changeTo("bad"), Message: "it broke", Halts: true, Texts: map[string]string{"p": "text"}}},

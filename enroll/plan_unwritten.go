@@ -1,0 +1,88 @@
+package enroll
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
+)
+
+// Two kinds of place are watched though we send nothing under them. This file starts those watches.
+
+// watchUnwrittenPlaces starts to watch each feature that has a place's changes without a write of its own.
+func (p *planner) watchUnwrittenPlaces() {
+	for _, place := range p.Selection.Gate.Places {
+		_, started := p.ledger.watchUnder(place.Number)
+		if started || slices.Contains(p.ledger.Report.Returned, place.Number) {
+			continue
+		}
+		for _, def := range feature.All {
+			if changes := p.unwrittenChanges(place, def); len(changes) > 0 {
+				p.ledger.Watches = append(p.ledger.Watches, p.unwrittenWatch(place, def, changes))
+				p.lookAgainBy(p.Now.Add(firstVerdictAfter))
+			}
+		}
+		// A write that was on its way at the upgrade is watched once it has been read back.
+		if place.Kind == rollout.Inherited && len(p.ledger.Attempts) > 0 && !place.Expired(p.Now) {
+			p.placesInUse[place.Number] = true
+		}
+	}
+}
+
+// unwrittenChanges returns the changes that a feature is to be watched for under a place that we have not used.
+func (p *planner) unwrittenChanges(place rollout.Place, def *feature.Definition) rollout.Changes {
+	switch {
+	case !p.atRest[def.Name]:
+		return nil
+	case place.Kind == rollout.Inherited:
+		return p.broughtByFormat1(place, def)
+	case place.Stage == rollout.Given && place.Key == string(specKey(def.Name)):
+		return p.broughtByRegistering(place)
+	default:
+		return nil
+	}
+}
+
+// broughtByRegistering returns those of a place's changes that a membership which we have just created
+// is meant to have. Hub may give it the fleet default before we can, and then our write carries fewer
+// changes than were asked for, or is not needed. Registering did bring them about, so they can be proven.
+func (p *planner) broughtByRegistering(place rollout.Place) rollout.Changes {
+	if p.member == nil || !p.member.ours() || p.ledger.JoinedAt.IsZero() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(place.Changes), func(c rollout.Change) bool { return !p.stillWants(c) })
+}
+
+// broughtByFormat1 returns a feature's settings from the policy whose rollout had reached the cluster before the upgrade.
+func (p *planner) broughtByFormat1(place rollout.Place, def *feature.Definition) rollout.Changes {
+	owner := place.Changes[0].Policy
+	if !slices.Contains(p.policiesNaming(def.Name), owner) {
+		return nil
+	}
+	var changes rollout.Changes
+	leaves := p.Desired.Features[def.Name].Leaves()
+	for _, path := range slices.Sorted(maps.Keys(leaves)) {
+		if field := featureField(def.Name) + "." + path; p.Desired.Sources[field] == owner {
+			changes = append(changes, p.settingChange(field, leaves[path]))
+		}
+	}
+	return place.Changes.With(p.bounded(changes, featureField(def.Name)))
+}
+
+func (p *planner) unwrittenWatch(place rollout.Place, def *feature.Definition, changes rollout.Changes) watch {
+	wanted := def.Fields(p.Desired.Features[def.Name])
+	health, _ := p.health(def.Name)
+	return watch{
+		watched:  watched{Values: valuesAt(wanted, wanted.Paths()), HadWarning: health == feature.Warning, Labels: p.labelsDigest()},
+		Place:    place.Number,
+		Key:      specKey(def.Name),
+		Action:   ApplySpec,
+		Feature:  def.Name,
+		Changes:  changes,
+		Stage:    rollout.Written,
+		Since:    p.Now,
+		SentAt:   p.featureLedger(def.Name).WrittenAt,
+		LandedAt: p.Now,
+	}
+}
