@@ -14,6 +14,7 @@
 //	plan.go        the order in which things are planned, then one plan_*.go for each subject
 //	plan_reads.go  which reads a plan needs
 //	plan_gate.go   whether a step may be sent: it has a place in a rollout, or needs none
+//	plan_report.go what the cluster tells the rollouts
 //	watch.go       what came of a write that was sent under a place
 //	apply.go       sends steps and follows their operations
 //	status.go      the record's state, from the plan, a dry run or a failure
@@ -22,7 +23,8 @@
 //
 // # To add something
 //
-//	a kind of step    a row in action.go, the plan_*.go that proposes it, and its request in internal/gcp
+//	a kind of step    a row in action.go, the plan_*.go that proposes it, and its request in internal/gcp;
+//	                  for rollouts, its changes in plan_changes.go and its evidence in plan_watch.go
 //	a reason          a row in reason.go, the plan_*.go that reports it, and a row in docs/records.md
 //	a phase of a write, or a change between phases: attempt.go
 //	something that a record remembers between runs: ledger.go

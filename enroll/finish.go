@@ -18,8 +18,8 @@ func (r *run) record(ctx context.Context) (moreQueued bool, err error) {
 		return false, ErrNoSuchCluster
 	}
 	gate := gateFor(r.policies, r.req.Target)
-	if r.failure != nil && gate != nil {
-		r.ledger = ledgerAfterFailure(r.ledger, r.before, r.failure, gate)
+	if gate != nil && r.failure != nil && r.failure.State == Blocked {
+		r.ledger = r.ledger.outOfReach(r.failure.Reason, r.before.Policies, r.before.Revisions, gate)
 	}
 	end := ending{
 		req:        r.req,

@@ -213,3 +213,14 @@ func (in *Input) usableMembership() *Membership {
 	}
 	return nil
 }
+
+// policiesNaming returns the enforced policies that name a feature.
+func (in *Input) policiesNaming(name feature.Name) []string {
+	var ids []string
+	for _, enforced := range in.Selection.Enforced {
+		if enforced.ValueDigest(featureField(name)) != "" {
+			ids = append(ids, enforced.ID)
+		}
+	}
+	return ids
+}

@@ -27,26 +27,35 @@ const (
 func (p *planner) withLeave(step Step) Step {
 	switch {
 	case step.leave != noLeave:
+		// Its subject has found that it needs no place.
 	case !p.gated():
 		step.leave = ungated
 	case p.Selection.Wait != nil:
+		// The policies are not ready, so nothing new is written.
 	case len(step.carries) == 0:
 		step.leave = ungated // it changes only where Hub says the spec came from
 	default:
-		place, found := p.Selection.Gate.PlaceFor(string(step.key()), step.carries, p.cannotUse)
-		if !found {
-			break
-		}
-		p.placesInUse[place.Number] = true
-		// With an edit about to go live, this write could mix its old text with another policy's new one.
-		if !p.Selection.Gate.EditPending {
-			step.leave = hasPlace
-			step.place = place.Number
-			step.watch.Labels = p.labelsDigest()
-			step.watch.Inherits = p.broughtByRegistering(place)
-			// Staying unhealthy is a failure for a cluster that an earlier change made fail.
-			step.watch.WasFailing = step.watch.WasFailing && place.Kind != rollout.Remedy
-		}
+		return p.withPlace(step)
+	}
+	return step
+}
+
+// withPlace returns the step with its place, if it has one that it may use now.
+func (p *planner) withPlace(step Step) Step {
+	place, found := p.Selection.Gate.PlaceFor(string(step.key()), step.carries, p.cannotUse)
+	if !found {
+		return step
+	}
+	p.placesInUse[place.Number] = true
+	if p.Selection.Gate.EditPending {
+		return step // this write could mix that policy's old text with another's new one
+	}
+	step.leave = hasPlace
+	step.place = place.Number
+	step.watch.Labels = p.labelsDigest()
+	step.watch.Inherits = p.broughtByRegistering(place)
+	if place.Kind == rollout.Remedy {
+		step.watch.WasFailing = false // an earlier change made it fail, so staying unhealthy is a failure
 	}
 	return step
 }

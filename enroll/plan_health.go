@@ -74,3 +74,21 @@ func nextHealthLook(health feature.Health, f featureLedger, now time.Time) time.
 		return now.Add(min(wait, HealthDeadline-unhealthyFor))
 	}
 }
+
+func isWorking(health feature.Health) bool {
+	return health == feature.Healthy || health == feature.Warning
+}
+
+// healthyAndSettled reports whether a feature works, by a state that cannot be about the spec before.
+func (p *planner) healthyAndSettled(name feature.Name) bool {
+	health, _ := p.health(name)
+	phase := p.ledger.Attempts[specKey(name)].phase(p.Now)
+	nothingOnItsWay := phase == notSent || phase == failed
+	justWritten := p.Now.Sub(p.featureLedger(name).WrittenAt) < stateLag
+	return isWorking(health) && nothingOnItsWay && !justWritten
+}
+
+func isFailing(health feature.Health, overdue bool) bool {
+	neverSettled := health == feature.Pending && overdue
+	return health == feature.Error || neverSettled
+}

@@ -35,36 +35,6 @@ type goodSpec struct {
 	ReplacedAt time.Time `json:"replacedAt,omitzero"`
 }
 
-// addedSpec notes that we gave an existing member settings for a feature where it had none of ours. It is stored.
-type addedSpec struct {
-	// Policies are those that named the feature.
-	Policies []string  `json:"policies"`
-	At       time.Time `json:"at"`
-	// OverDefault says that the member had inherited the fleet default until then.
-	OverDefault bool `json:"overDefault,omitempty"`
-}
-
-func (l ledger) hasAddedSpec() bool {
-	for _, f := range l.Features {
-		if f.Added != nil {
-			return true
-		}
-	}
-	return false
-}
-
-func isWorking(health feature.Health) bool {
-	return health == feature.Healthy || health == feature.Warning
-}
-
-// healthyAndSettled reports whether a feature works, by a state that cannot be about the spec before.
-func (p *planner) healthyAndSettled(name feature.Name) bool {
-	health, _ := p.health(name)
-	_, beingWritten := p.ledger.Attempts[specKey(name)]
-	justWritten := p.Now.Sub(p.featureLedger(name).WrittenAt) < stateLag
-	return isWorking(health) && !justWritten && (!beingWritten || p.ledger.Attempts[specKey(name)].phase(p.Now) == failed)
-}
-
 func secretsDigest(wanted feature.Spec) string {
 	if refs := wanted.SecretRefs(); len(refs) > 0 {
 		return feature.Digest(refs)
@@ -87,6 +57,9 @@ func (p *planner) rememberGood(spec memberspec.Classified, decision memberspec.D
 	healthy := p.healthyAndSettled(name)
 	satisfied := decision.Write == nil && decision.Outcome != memberspec.Conflict
 	held, _ := spec.Held()
+	if len(f.Good) == 0 && p.Selection.Gate.WasReachedByFormat1() {
+		f.Good = beforeLatestWrite(spec, f.WrittenAt)
+	}
 	switch {
 	case health == feature.Error:
 		f.Good = slices.DeleteFunc(slices.Clone(f.Good), func(g goodSpec) bool { return g.Untried })
@@ -109,6 +82,28 @@ func (p *planner) rememberGood(spec memberspec.Classified, decision memberspec.D
 		f.Added = nil
 	}
 	p.setFeatureLedger(name, f)
+}
+
+// beforeLatestWrite returns what a member had until a rollout of format 1 reached it. That format kept
+// no good specs, so without this the rollout could not be rolled back at once.
+func beforeLatestWrite(spec memberspec.Classified, writtenAt time.Time) []goodSpec {
+	held, ours := spec.Held()
+	for _, w := range slices.Backward(spec.Memory.Writes) {
+		want := wantDigest(w.Want, w.Secrets)
+		if ours && w.Confirmed && want != wantDigest(held.Want, held.Secrets) {
+			return []goodSpec{{Want: want, Secrets: w.Secrets, Spec: w.Spec, ReplacedAt: writtenAt}}
+		}
+	}
+	return nil
+}
+
+// lastGood returns the spec that a member last had in health, unless something has replaced it that we know nothing of.
+func (f featureLedger) lastGood() (goodSpec, bool) {
+	if len(f.Good) == 0 {
+		return goodSpec{}, false
+	}
+	last := f.Good[len(f.Good)-1]
+	return last, last.ReplacedAt.IsZero()
 }
 
 func (p *planner) goodSpec(spec memberspec.Classified, wanted feature.Spec, want feature.Fields) goodSpec {
@@ -209,13 +204,16 @@ func (p *planner) withRolledBackVersion(spec memberspec.Classified) (_ memberspe
 
 // leaveToRestore returns the leave of a write that only brings back what the member had in health, or noLeave.
 func (p *planner) leaveToRestore(spec memberspec.Classified, decision memberspec.Decision, isRollback bool) leave {
-	good := p.featureLedger(spec.Feature.Name).Good
-	if !p.gated() || len(good) == 0 {
-		return noLeave
+	f := p.featureLedger(spec.Feature.Name)
+	var candidates []goodSpec
+	if last, known := f.lastGood(); known {
+		candidates = []goodSpec{last}
 	}
-	candidates := latest(good, 1)
 	if isRollback {
-		candidates = good
+		candidates = f.Good
+	}
+	if !p.gated() {
+		return noLeave
 	}
 	changed := spec.ChangedBy(*decision.Write)
 	restores := slices.ContainsFunc(candidates, func(g goodSpec) bool {
@@ -239,13 +237,13 @@ func (p *planner) leaveToRestore(spec memberspec.Classified, decision memberspec
 // restoringStep returns the write that gives a member back what it has lost while its next change waits for a place.
 func (p *planner) restoringStep(spec memberspec.Classified) (Step, bool) {
 	name := spec.Feature.Name
-	good := p.featureLedger(name).Good
+	good, known := p.featureLedger(name).lastGood()
 	// Where our write has failed, whatever has become of it since is somebody's repair.
-	if len(good) == 0 || spec.HoldsLatestWrite() || len(p.failedChanges(name)) > 0 {
+	if !known || spec.HoldsLatestWrite() || len(p.failedChanges(name)) > 0 {
 		return Step{}, false
 	}
 	member := spec.Member
-	member.Wanted = good[len(good)-1].Wanted
+	member.Wanted = good.Wanted
 	if len(member.Wanted) == 0 && len(member.Default) == 0 {
 		return Step{}, false
 	}

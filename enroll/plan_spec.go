@@ -206,12 +206,3 @@ func (p *planner) conflict(spec memberspec.Classified) (FeatureStatus, *problem)
 	return status, newProblem(FeatureConflict, "Someone else set %s on this cluster: %s.", name, list(details)).
 		withFix("Make the policy or the cluster's settings agree, or set onConflict: overwrite in the policy.")
 }
-
-// repairedByHand reports a member on which a write of ours failed, and which someone has since put right.
-func (p *planner) repairedByHand(spec memberspec.Classified) (FeatureStatus, *problem) {
-	status, trouble := p.conflict(spec)
-	if len(status.Fields) == 0 {
-		trouble = newProblem(FeatureConflict, "Someone else changed %s on this cluster.", spec.Feature.Name)
-	}
-	return status, trouble.withFix("Our write failed here, so their change stays. Edit the policy or go back; or raise rollout.maxFailures to go on.")
-}

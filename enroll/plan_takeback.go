@@ -3,6 +3,7 @@ package enroll
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/memberspec"
@@ -83,4 +84,22 @@ func (p *planner) takingBackStep(spec memberspec.Classified, added addedSpec) (S
 		replacesSpec:  true,
 		membershipUID: p.member.UniqueID,
 	}, untouched
+}
+
+// addedSpec notes that we gave an existing member settings for a feature where it had none of ours. It is stored.
+type addedSpec struct {
+	// Policies are those that named the feature.
+	Policies []string  `json:"policies"`
+	At       time.Time `json:"at"`
+	// OverDefault says that the member had inherited the fleet default until then.
+	OverDefault bool `json:"overDefault,omitempty"`
+}
+
+func (l ledger) hasAddedSpec() bool {
+	for _, f := range l.Features {
+		if f.Added != nil {
+			return true
+		}
+	}
+	return false
 }

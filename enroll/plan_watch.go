@@ -143,71 +143,10 @@ func (p *planner) watchedSpec(spec memberspec.Classified, decision memberspec.De
 	return w
 }
 
-// policiesNaming returns the enforced policies that name a feature.
-func (in *Input) policiesNaming(name feature.Name) []string {
-	var ids []string
-	for _, enforced := range in.Selection.Enforced {
-		if enforced.ValueDigest(featureField(name)) != "" {
-			ids = append(ids, enforced.ID)
-		}
-	}
-	return ids
-}
-
 // awaitsFirstVerdict reports whether a feature has only just been written under a place.
 func (p *planner) awaitsFirstVerdict(name feature.Name) bool {
 	return slices.ContainsFunc(p.ledger.Watches, func(w watch) bool {
 		justLanded := w.landed() && p.Now.Sub(w.LandedAt) < firstVerdictAfter
 		return w.Key == specKey(name) && w.Stage == rollout.Written && justLanded
 	})
-}
-
-// failedChanges returns the changes of a failed write to a feature, while that failure halts a rollout or is about to.
-func (p *planner) failedChanges(name feature.Name) rollout.Changes {
-	gate, key := p.Selection.Gate, specKey(name)
-	var changes rollout.Changes
-	for _, f := range gate.Failures {
-		if f.Halts && f.Covers(string(key)) && !f.Retryable {
-			changes = append(changes, f.Changes...)
-		}
-	}
-	for _, w := range p.ledger.Watches {
-		place, listed := gate.Place(w.Place)
-		notHeardYet := listed && place.Stage != rollout.Failed && !slices.ContainsFunc(gate.Failures, func(f rollout.Failure) bool { return f.Key == string(key) })
-		if w.Key == key && w.Stage == rollout.Failed && !w.Retryable && notHeardYet {
-			changes = append(changes, w.Changes...)
-		}
-	}
-	return changes
-}
-
-// wouldUndoRepair reports whether a step would only put a failed write's values back, over what someone has done about them.
-func (p *planner) wouldUndoRepair(spec memberspec.Classified, step Step) bool {
-	if !p.gated() || p.member == nil || spec.HoldsLatestWrite() {
-		return false
-	}
-	failed := p.failedChanges(step.Feature)
-	if !slices.ContainsFunc(step.carries, failed.HasValue) {
-		return false
-	}
-	// After the spec was removed, the write carries the fields that had been there before the failed one too.
-	latest, _ := latestWrite(spec.Memory)
-	return failed.HasAllValues(step.carries) || feature.Digest(latest.Want) == feature.Digest(step.write.Want)
-}
-
-func latestWrite(m memberspec.Memory) (memberspec.Write, bool) {
-	if len(m.Writes) == 0 {
-		return memberspec.Write{}, false
-	}
-	return m.Writes[len(m.Writes)-1], true
-}
-
-// showHealthOfFailed keeps a feature's error in the record after the policies have dropped the feature.
-func (p *planner) showHealthOfFailed(name feature.Name) {
-	live := p.Observed.watchedSpecs[name]
-	if status, listed := p.Record.Features[name]; listed && len(live.Spec) > 0 {
-		status.Health = live.State.Health
-		status.HealthMessage = clip(feature.Redact(live.State.Message), longestMessage)
-		p.Record.Features[name] = status
-	}
 }

@@ -2,7 +2,6 @@ package enroll
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -170,7 +169,8 @@ func (w watch) withState(state feature.State, soak time.Duration, now time.Time)
 	if health == "" || !state.UpdatedAt.After(w.SentAt) {
 		health = feature.Pending
 	}
-	works := health == feature.Healthy || health == feature.Warning && w.HadWarning
+	sameWarning := health == feature.Warning && w.HadWarning
+	works := health == feature.Healthy || sameWarning
 	if works && now.Sub(w.LandedAt) < stateLag {
 		return w
 	}
@@ -284,66 +284,4 @@ func earlierOf(a, b time.Time) time.Time {
 		return b
 	}
 	return a
-}
-
-// watchUnder returns the watch of the write that was sent under a place.
-func (l ledger) watchUnder(place int64) (watch, bool) {
-	at := slices.IndexFunc(l.Watches, func(w watch) bool { return w.Place == place })
-	if at < 0 {
-		return watch{}, false
-	}
-	return l.Watches[at], true
-}
-
-func (l ledger) watchesAnything(gate *rollout.Gate, now time.Time) bool {
-	return slices.ContainsFunc(l.Watches, func(w watch) bool { return w.open() && w.active(gate, now) })
-}
-
-// forgetOldWatches drops the watches that no rollout lists any more.
-func (l *ledger) forgetOldWatches(gate *rollout.Gate, now time.Time) {
-	if gate == nil {
-		return
-	}
-	l.Watches = slices.DeleteFunc(l.Watches, func(w watch) bool {
-		_, listed := gate.Place(w.Place)
-		return !listed && !w.active(gate, now)
-	})
-}
-
-// startWatching enters a step that is about to be sent. Whatever was watched of the same thing ends.
-func (l *ledger) startWatching(step Step, now time.Time) {
-	isWatched := step.leave == hasPlace || step.leave == rollingBack
-	resent := false
-	for i, w := range l.Watches {
-		switch {
-		case w.Key != step.key():
-		case isWatched && w.open() && w.Place == step.place:
-			l.Watches[i] = w.sentAgain(now)
-			resent = true
-		case step.leave == restoring && w.open() && w.Changes.HasAllValues(step.carries):
-			l.Watches[i] = w.sentAgain(now)
-		case w.Stage == rollout.Proven:
-			l.Watches[i].Replaced = true
-		default:
-			l.Watches[i] = w.superseded()
-		}
-	}
-	if !isWatched || resent {
-		return
-	}
-	l.Watches = append(l.Watches, watch{
-		watched: step.watch,
-		Place:   step.place,
-		Key:     step.key(),
-		Action:  step.Action,
-		Feature: step.Feature,
-		Changes: step.carries.With(step.watch.Inherits),
-		Stage:   rollout.Written,
-		Since:   now,
-		SentAt:  now,
-	})
-	if f := l.Features[step.Feature]; step.leave == hasPlace && step.watch.Adds != nil && f.Added == nil {
-		f.Added = step.watch.Adds
-		l.Features[step.Feature] = f
-	}
 }

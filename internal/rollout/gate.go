@@ -145,6 +145,12 @@ func (g *Gate) MayRollBack(replacedAt, now time.Time, policies []string) bool {
 	})
 }
 
+// WasReachedByFormat1 reports whether the cluster has the revision of a rollout that format 1 left open.
+func (g *Gate) WasReachedByFormat1() bool {
+	inherited := slices.ContainsFunc(g.Places, func(p Place) bool { return p.Kind == Inherited })
+	return inherited || slices.ContainsFunc(g.Failures, func(f Failure) bool { return f.Key == "" })
+}
+
 // EditedSince reports whether any of these policies has had a revision go live after a time.
 func (g *Gate) EditedSince(at time.Time, policies []string) bool {
 	return slices.ContainsFunc(policies, func(id string) bool { return g.Terms[id].LiveAt.After(at) })
@@ -161,10 +167,13 @@ func (g *Gate) Urgent(before, after Report) bool {
 		}
 		return n
 	}
-	asksAnew := len(after.Asks) > 0 && (!g.Heard || len(g.Places) > 0)
+	// A cluster that has had a place and asks again may be asking for something else.
+	alreadyQueued := g.Heard && len(g.Places) == 0
+	asksAnew := len(after.Asks) > 0 && !alreadyQueued
 	failed := count(after, Failed) > count(before, Failed)
 	gaveBack := !slices.Equal(after.Returned, before.Returned)
 	ended := count(after, Proven, Inconclusive) > count(before, Proven, Inconclusive)
-	freesRoom := g.AnyoneWaits && (gaveBack || ended || after.Gone)
-	return asksAnew || failed || freesRoom || len(g.Failures) > 0
+	freesRoom := gaveBack || ended || after.Gone
+	letsAnotherGo := freesRoom && g.AnyoneWaits
+	return asksAnew || failed || letsAnotherGo || len(g.Failures) > 0
 }

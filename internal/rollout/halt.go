@@ -94,3 +94,39 @@ func (t *turn) answers(c Change, f Failure) bool {
 	}
 	return true
 }
+
+// beingRemedied reports whether every failure behind a halt is being put right.
+func (t *turn) beingRemedied(id string, s standing) bool {
+	failures := t.haltingFailures(id, s.waiting)
+	for _, f := range failures {
+		underway := slices.ContainsFunc(t.Places, func(p Place) bool {
+			triesSomethingNew := p.Kind == Remedy && !f.Changes.HasAllValues(p.Changes)
+			repairs := p.Kind == Rollback || triesSomethingNew
+			return repairs && p.Cluster == f.Cluster && f.Covers(p.Key) && p.Stage.awaitsVerdict()
+		})
+		if !underway {
+			return false
+		}
+	}
+	return len(failures) > 0
+}
+
+// haltingFailures returns the failures that halt a rollout: its own, and others' that bar a value which it wants.
+func (t *turn) haltingFailures(id string, waiting []waitingWrite) []Failure {
+	failures := t.stoppingFailures(id)
+	checked := map[changeID]bool{}
+	for _, w := range waiting {
+		for _, c := range w.changes().From(id) {
+			if checked[c.id()] {
+				continue
+			}
+			checked[c.id()] = true
+			if f, barred := t.barredBy(c); barred && !slices.ContainsFunc(failures, f.is) {
+				failures = append(failures, f)
+			}
+		}
+	}
+	return failures
+}
+
+func (f Failure) is(other Failure) bool { return f.Cluster == other.Cluster && f.Key == other.Key }

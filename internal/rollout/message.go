@@ -97,3 +97,10 @@ func (s Status) WhyNotReached() string {
 	}
 	return fmt.Sprintf("%s not been reached: %s.", plural(s.NotReached(), "cluster has", "clusters have"), strings.Join(parts, ", "))
 }
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

@@ -6,13 +6,6 @@ import (
 	"time"
 )
 
-const (
-	// stallLimit is how long a rollout may stand still, other than by a soak or a pause, before it raises an alert.
-	stallLimit = 2 * time.Hour
-	// alertEvery keeps that alert open.
-	alertEvery = time.Hour
-)
-
 // Phase says how a rollout stands. The values are those that a policy's status shows.
 type Phase string
 
@@ -107,56 +100,6 @@ func (t *turn) standing(id string, waiting []waitingWrite) standing {
 	return s
 }
 
-// closeFinishedRollouts works out every status, and closes each rollout in which nothing waits or is watched.
-func (t *turn) closeFinishedRollouts() map[string]Status {
-	waiting := t.waitingWrites()
-	awaited := awaitedChanges(waiting)
-	statuses := map[string]Status{}
-	for id := range t.policies {
-		statuses[id] = Status{Idle: true}
-	}
-	standings, phases := map[string]standing{}, map[string]Phase{}
-	for id := range t.Rollouts {
-		standings[id] = t.standing(id, waiting)
-		phases[id] = t.phase(id, standings[id])
-	}
-	for id, s := range standings {
-		s.haltedWith = s.heldUpBy(id, phases, Halted)
-		s.pausedWith = s.heldUpBy(id, phases, Paused)
-		statuses[id] = t.status(id, phases[id], s, awaited)
-	}
-	for _, id := range slices.Sorted(maps.Keys(statuses)) {
-		status := statuses[id]
-		status.Unreached = t.unreached(id)
-		status.Failures = t.failuresOf(id, waiting)
-		statuses[id] = status
-		if status.Phase == Complete {
-			delete(t.Rollouts, id)
-		}
-	}
-	t.forgetClosedRollouts()
-	return statuses
-}
-
-// forgetClosedRollouts drops their proof. What failed in them is kept, as tolerated.
-func (t *turn) forgetClosedRollouts() {
-	isOpen := func(c Change) bool {
-		_, open := t.Rollouts[c.Policy]
-		return open
-	}
-	for i, p := range t.Places {
-		if p.Stage != Lapsed {
-			t.Places[i].Changes = p.Changes.where(isOpen)
-		}
-	}
-	t.Places = slices.DeleteFunc(t.Places, func(p Place) bool { return len(p.Changes) == 0 })
-	for i, f := range t.Failures {
-		if !f.Halts && !slices.ContainsFunc(f.Changes, isOpen) {
-			t.Failures[i].Tolerated = true
-		}
-	}
-}
-
 func (t *turn) status(id string, phase Phase, s standing, a awaited) Status {
 	reached, total := map[Cluster]bool{}, map[Cluster]bool{}
 	status := Status{Wave: t.waveNumber(id, s)}
@@ -199,42 +142,6 @@ func (t *turn) phase(id string, s standing) Phase {
 		return Progressing
 	}
 }
-
-// beingRemedied reports whether every failure behind a halt is being put right.
-func (t *turn) beingRemedied(id string, s standing) bool {
-	failures := t.haltingFailures(id, s.waiting)
-	for _, f := range failures {
-		underway := slices.ContainsFunc(t.Places, func(p Place) bool {
-			isOnlyRetry := f.Changes.HasAllValues(p.Changes)
-			repairs := p.Kind == Rollback || p.Kind == Remedy && !isOnlyRetry
-			return repairs && p.Cluster == f.Cluster && f.Covers(p.Key) && p.Stage.awaitsVerdict()
-		})
-		if !underway {
-			return false
-		}
-	}
-	return len(failures) > 0
-}
-
-// haltingFailures returns the failures that halt a rollout: its own, and others' that bar a value which it wants.
-func (t *turn) haltingFailures(id string, waiting []waitingWrite) []Failure {
-	failures := t.stoppingFailures(id)
-	checked := map[changeID]bool{}
-	for _, w := range waiting {
-		for _, c := range w.changes().From(id) {
-			if checked[c.id()] {
-				continue
-			}
-			checked[c.id()] = true
-			if f, barred := t.barredBy(c); barred && !slices.ContainsFunc(failures, f.is) {
-				failures = append(failures, f)
-			}
-		}
-	}
-	return failures
-}
-
-func (f Failure) is(other Failure) bool { return f.Cluster == other.Cluster && f.Key == other.Key }
 
 // failuresOf returns the failures that a policy's status lists.
 func (t *turn) failuresOf(id string, waiting []waitingWrite) []Failure {
@@ -316,50 +223,4 @@ func (t *turn) unreached(id string) map[string]int {
 		counts[reason]++
 	}
 	return counts
-}
-
-// watchForStall notes whether the rollout has moved, and reports whether it is time to raise the alert.
-func (t *turn) watchForStall(id string, status Status, s standing) bool {
-	r := t.Rollouts[id]
-	excused := status.Phase != Progressing || status.WaitingFor == ForSoak || len(s.pausedWith) > 0
-	wasExcused := r.MovedAt.IsZero()
-	switch {
-	case excused:
-		r.MovedAt = time.Time{}
-	case wasExcused || t.moved[id]:
-		r.MovedAt = t.now
-	}
-	stalled := !excused && t.now.Sub(r.MovedAt) >= stallLimit && t.now.Sub(r.AlertedAt) >= alertEvery
-	if stalled {
-		r.AlertedAt = t.now
-	}
-	t.Rollouts[id] = r
-	return stalled
-}
-
-// nextLook returns the earliest time at which an open rollout could move without a report.
-func (t *turn) nextLook(id string, status Status, s standing, a awaited) time.Time {
-	r := t.Rollouts[id]
-	times := []time.Time{r.GatherUntil}
-	for _, p := range s.places {
-		times = append(times, p.deadline(), t.answerDue(p, a))
-	}
-	for _, f := range t.haltingFailures(id, s.waiting) {
-		times = append(times, t.reviewDue(f))
-		if !f.HealthySince.IsZero() {
-			times = append(times, f.HealthySince.Add(RollbackWindow))
-		}
-	}
-	if !r.MovedAt.IsZero() {
-		times = append(times, later(r.MovedAt.Add(stallLimit), r.AlertedAt.Add(alertEvery)))
-	}
-	if status.WaitingFor == ForPolicy && len(s.pausedWith) == 0 {
-		// The other policy's check moves this rollout on too. This is in case that is lost.
-		times = append(times, t.now.Truncate(resendAfter).Add(resendAfter))
-	}
-	times = slices.DeleteFunc(times, func(at time.Time) bool { return !at.After(t.now) })
-	if len(times) == 0 {
-		return time.Time{}
-	}
-	return slices.MinFunc(times, time.Time.Compare)
 }

@@ -22,6 +22,8 @@ var mayDiffer = []*regexp.Regexp{
 	regexp.MustCompile(`^system/catalog generation$`),
 	// Taking an open rollout over scans its clusters again, which counts afresh those that still change.
 	regexp.MustCompile(`^policyStatus/[^/]+ wouldChange$`),
+	// A cluster that needs no change for a revision is on it without waiting for a wave.
+	regexp.MustCompile(`^clusters/[^/]+ revisions/`),
 	// A rollout's and a scan's bookkeeping is judged by what it leads to: the writes, and after.yaml.
 	regexp.MustCompile(`^policyStatus/[^/]+ (rollout/.*|announced)$`),
 	regexp.MustCompile(`^clusters/[^/]+ rollouts/`),
