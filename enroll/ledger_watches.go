@@ -33,7 +33,7 @@ func (l *ledger) forgetOldWatches(gate *rollout.Gate, now time.Time) {
 
 // startWatching enters a step that is about to be sent. Whatever was watched of the same thing ends.
 func (l *ledger) startWatching(step Step, now time.Time) {
-	isWatched := step.leave == hasPlace || step.leave == rollingBack
+	isWatched := step.permission == hasPlace || step.permission == rollingBack
 	resent := false
 	for i, w := range l.Watches {
 		switch {
@@ -41,7 +41,7 @@ func (l *ledger) startWatching(step Step, now time.Time) {
 		case isWatched && w.open() && w.Place == step.place:
 			l.Watches[i] = w.sentAgain(now)
 			resent = true
-		case step.leave == restoring && w.open() && w.Changes.HasAllValues(step.carries):
+		case step.permission == restoring && w.open() && w.Changes.HasAllValues(step.carries):
 			l.Watches[i] = w.sentAgain(now)
 		case w.Stage == rollout.Proven:
 			l.Watches[i].Replaced = true
@@ -58,12 +58,12 @@ func (l *ledger) startWatching(step Step, now time.Time) {
 		Key:     step.key(),
 		Action:  step.Action,
 		Feature: step.Feature,
-		Changes: step.carries.With(step.watch.Inherits),
+		Changes: step.carries.With(step.watch.BroughtByRegistering),
 		Stage:   rollout.Written,
 		Since:   now,
 		SentAt:  now,
 	})
-	if f := l.Features[step.Feature]; step.leave == hasPlace && step.watch.Adds != nil && f.Added == nil {
+	if f := l.Features[step.Feature]; step.permission == hasPlace && step.watch.Adds != nil && f.Added == nil {
 		f.Added = step.watch.Adds
 		l.Features[step.Feature] = f
 	}

@@ -32,7 +32,7 @@ func plan(in Input, l ledger) Result {
 		p.report(newProblem(OperationPending, "Next: %s.", p.Steps[0].Summary))
 	}
 	p.Record = situationOf(&in, p.Result).judge(p.Record)
-	p.rememberAge()
+	p.noteWhetherNew()
 	return p.Result
 }
 

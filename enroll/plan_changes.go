@@ -209,7 +209,7 @@ func featureOf(c rollout.Change) (*feature.Definition, feature.Path) {
 // stillWants reports whether the cluster is still meant to have a change's value.
 func (in *Input) stillWants(c rollout.Change) bool {
 	def, path := featureOf(c)
-	if def == nil {
+	if def == nil || c.Value == rollout.Dropped {
 		return cmp.Or(in.asWritten(c.Policy, feature.Path(c.Field)), rollout.Dropped) == c.Value
 	}
 	if wanted, isWanted := in.Desired.Features[def.Name].Get(path); isWanted {

@@ -40,16 +40,16 @@ func (p *planner) planContainerd() *problem {
 	}
 	spec := def.Sendable(def.Merge(c.Containerd, want))
 	step := Step{
-		Action:   UpdateContainerd,
-		Resource: c.Name.String(),
-		Summary:  "set containerdConfig, which re-creates nodes",
-		Changes:  changesBetween(def, c.Containerd, spec),
-		Cluster:  c.Name,
-		Spec:     spec,
-		waits:    p.member == nil,
-		carries:  p.containerdChanges(missing),
-		leave:    p.leaveToRestoreContainerd(feature.Digest(want)),
-		watch:    watched{Values: valuesAt(def.Fields(want), missing)},
+		Action:     UpdateContainerd,
+		Resource:   c.Name.String(),
+		Summary:    "set containerdConfig, which re-creates nodes",
+		Changes:    changesBetween(def, c.Containerd, spec),
+		Cluster:    c.Name,
+		Spec:       spec,
+		waits:      p.member == nil,
+		carries:    p.containerdChanges(missing),
+		permission: p.permissionToRestoreContainerd(feature.Digest(want)),
+		watch:      watched{Values: valuesAt(def.Fields(want), missing)},
 		// It is the same write for as long as the policy is the same, whatever it is merged with.
 		intent: feature.Digest(want, source, p.Selection.Revisions[source]),
 	}
@@ -59,11 +59,11 @@ func (p *planner) planContainerd() *problem {
 	return p.propose(step)
 }
 
-// leaveToRestoreContainerd lets a rollback go ahead without a place. Drift does need one, since
+// permissionToRestoreContainerd lets a rollback go ahead without a place. Drift does need one, since
 // putting it right re-creates nodes that nobody has just asked us to touch.
-func (p *planner) leaveToRestoreContainerd(wanted string) leave {
+func (p *planner) permissionToRestoreContainerd(wanted string) permission {
 	if !p.gated() {
-		return noLeave
+		return noPermission
 	}
 	had := p.ledger.ContainerdAtRest
 	// An edit that is rolled back while nodes are still being re-created never comes to rest.
@@ -74,7 +74,7 @@ func (p *planner) leaveToRestoreContainerd(wanted string) leave {
 	if cutShort || p.goesBackTo(had, wanted) {
 		return rollingBack
 	}
-	return noLeave
+	return noPermission
 }
 
 // guardAgainstRepeat keeps nodes from being re-created twice. GKE takes no request id, so unlike

@@ -10,30 +10,30 @@ import (
 	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
-// leave says why a step may be sent.
-type leave int
+// permission says why a step may be sent.
+type permission int
 
 const (
-	noLeave      leave = iota // it has to wait for a place
-	ungated                   // the cluster is new, or nothing will be sent
-	hasPlace                  // a rollout has given it a place
-	restoring                 // it puts back what the cluster has lost
-	rollingBack               // it goes back to what the cluster had before an edit
-	cleaningUp                // it deletes our membership of a deleted cluster
-	forecastOnly              // it is out of turn, so it is only shown
+	noPermission permission = iota // it has to wait for a place
+	ungated                        // the cluster is new, or nothing will be sent
+	hasPlace                       // a rollout has given it a place
+	restoring                      // it puts back what the cluster has lost
+	rollingBack                    // it goes back to what the cluster had before an edit
+	cleaningUp                     // it deletes our membership of a deleted cluster
+	shownOnly                      // it is out of turn, so it is only shown
 )
 
-// withLeave returns the step with its leave to be sent, which may be none. Every step passes through here.
-func (p *planner) withLeave(step Step) Step {
+// withPermission returns the step with its permission to be sent, which may be none. Every step passes through here.
+func (p *planner) withPermission(step Step) Step {
 	switch {
-	case step.leave != noLeave:
+	case step.permission != noPermission:
 		// Its subject has found that it needs no place.
 	case !p.gated():
-		step.leave = ungated
+		step.permission = ungated
 	case p.Selection.Wait != nil:
 		// The policies are not ready, so nothing new is written.
-	case len(step.carries) == 0:
-		step.leave = ungated // it changes only where Hub says the spec came from
+	case step.changesOnlyOrigin():
+		step.permission = ungated
 	default:
 		return p.withPlace(step)
 	}
@@ -50,10 +50,10 @@ func (p *planner) withPlace(step Step) Step {
 	if p.Selection.Gate.EditPending {
 		return step // this write could mix that policy's old text with another's new one
 	}
-	step.leave = hasPlace
+	step.permission = hasPlace
 	step.place = place.Number
 	step.watch.Labels = p.labelsDigest()
-	step.watch.Inherits = p.broughtByRegistering(place)
+	step.watch.BroughtByRegistering = p.broughtByRegistering(place)
 	if place.Kind == rollout.Remedy {
 		step.watch.WasFailing = false // an earlier change made it fail, so staying unhealthy is a failure
 	}
@@ -102,7 +102,7 @@ func (p *planner) concludeWaiting() {
 		return
 	}
 	if len(p.ready) == 0 {
-		// What is left is only forecasts of what follows the withheld steps.
+		// What is left only follows the withheld steps.
 		p.withheld = append(p.withheld, p.Steps...)
 		p.Steps = nil
 	}
@@ -169,8 +169,8 @@ func pendingProblem(changes rollout.Changes, gate *rollout.Gate) *problem {
 	return pending
 }
 
-// rememberAge notes what decides whether the cluster is new, and which revisions it then gets.
-func (p *planner) rememberAge() {
+// noteWhetherNew notes what decides whether the cluster is new, and which revisions it then gets.
+func (p *planner) noteWhetherNew() {
 	gate := p.Selection.Gate
 	if gate == nil {
 		return

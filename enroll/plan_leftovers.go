@@ -39,7 +39,7 @@ func (p *planner) planDeletion(m *Membership) *problem {
 		Summary:       "delete our membership " + m.Name.ID + ", whose cluster is gone",
 		Membership:    m.Name,
 		membershipUID: m.UniqueID,
-		leave:         cleaningUp,
+		permission:    cleaningUp,
 	}
 	if !m.usable() {
 		p.stillWanted[step.key()] = true

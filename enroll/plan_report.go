@@ -42,7 +42,7 @@ func (p *planner) writeReport() {
 	p.ledger.Report = report
 	p.ledger.giveBackUnused(gate, p.placesInUse)
 	for _, step := range p.ready {
-		if step.leave == rollingBack && p.writes == writesOn {
+		if step.permission == rollingBack && p.writes == writesOn {
 			p.rollbacks = append(p.rollbacks, rollout.Ask{Key: string(step.key()), Changes: step.carries, Rollback: true})
 		}
 	}

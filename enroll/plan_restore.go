@@ -202,8 +202,8 @@ func (p *planner) withRolledBackVersion(spec memberspec.Classified) (_ memberspe
 	return withVersion, true
 }
 
-// leaveToRestore returns the leave of a write that only brings back what the member had in health, or noLeave.
-func (p *planner) leaveToRestore(spec memberspec.Classified, decision memberspec.Decision, isRollback bool) leave {
+// permissionToRestore returns the permission of a write that only brings back what the member had in health, or noPermission.
+func (p *planner) permissionToRestore(spec memberspec.Classified, decision memberspec.Decision, isRollback bool) permission {
 	f := p.featureLedger(spec.Feature.Name)
 	var candidates []goodSpec
 	if last, known := f.lastGood(); known {
@@ -213,7 +213,7 @@ func (p *planner) leaveToRestore(spec memberspec.Classified, decision memberspec
 		candidates = f.Good
 	}
 	if !p.gated() {
-		return noLeave
+		return noPermission
 	}
 	changed := spec.ChangedBy(*decision.Write)
 	restores := slices.ContainsFunc(candidates, func(g goodSpec) bool {
@@ -224,7 +224,7 @@ func (p *planner) leaveToRestore(spec memberspec.Classified, decision memberspec
 	lastWrite, _ := latestWrite(spec.Memory)
 	switch {
 	case !restores:
-		return noLeave
+		return noPermission
 	case spec.HoldsLatestWrite():
 		return rollingBack
 	case spec.Class == memberspec.Inherits && lastWrite.Sync:
@@ -249,11 +249,11 @@ func (p *planner) restoringStep(spec memberspec.Classified) (Step, bool) {
 	}
 	before := memberspec.Classify(member)
 	decision := memberspec.Decide(before, memberspec.Options{Overwrite: p.Desired.Overwrite})
-	if decision.Write == nil || decision.Spec.HasSealedSecret() || p.leaveToRestore(before, decision, false) == noLeave {
+	if decision.Write == nil || decision.Spec.HasSealedSecret() || p.permissionToRestore(before, decision, false) == noPermission {
 		return Step{}, false
 	}
 	decision.Why = "it has lost what it had, and its next change waits for a place"
 	step := p.specStep(before, decision)
-	step.leave = restoring
+	step.permission = restoring
 	return step, true
 }

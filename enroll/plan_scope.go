@@ -50,7 +50,7 @@ func (p *planner) planBinding(scope string) Outcome {
 		Labels:     map[string]string{OwnerLabel: ownerLabel(p.clusterID())},
 		waits:      p.member == nil,
 		carries:    p.bindingChange(),
-		leave:      p.leaveToRestoreScopes(),
+		permission: p.permissionToRestoreScopes(),
 		watch:      watched{Scope: scope},
 	}
 	at := slices.IndexFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == scope })
@@ -91,7 +91,7 @@ func (p *planner) planUnbinding(b Binding, allBound bool) {
 		Membership: p.memberName,
 		Scope:      b.Scope,
 		carries:    unbindingChange(askedBy),
-		leave:      p.leaveToRestoreScopes(),
+		permission: p.permissionToRestoreScopes(),
 		watch:      watched{Scope: b.Scope},
 	}))
 }
@@ -133,11 +133,11 @@ func (p *planner) rememberBoundScopes() {
 	p.ledger.ScopesAtRest = p.ledger.ScopesAtRest.reached(scopesDigest(bound), p.ledger.wroteUnderPlace(Bind, Unbind), p.Now)
 }
 
-// leaveToRestoreScopes returns the leave of a binding or an unbinding, if the policies want just the
+// permissionToRestoreScopes returns the permission of a binding or an unbinding, if the policies want just the
 // scopes that the membership had.
-func (p *planner) leaveToRestoreScopes() leave {
+func (p *planner) permissionToRestoreScopes() permission {
 	if !p.gated() || p.member == nil {
-		return noLeave
+		return noPermission
 	}
 	had, wanted := p.ledger.ScopesAtRest, scopesDigest(p.Desired.Fleet.Scopes)
 	switch {
@@ -146,6 +146,6 @@ func (p *planner) leaveToRestoreScopes() leave {
 	case p.goesBackTo(had, wanted):
 		return rollingBack
 	default:
-		return noLeave
+		return noPermission
 	}
 }

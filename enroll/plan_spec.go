@@ -9,7 +9,7 @@ import (
 	"github.com/fleet-enroller/enroller/internal/memberspec"
 )
 
-// planSpec plans the member's spec for one feature. With waits, a write is only a forecast.
+// planSpec plans the member's spec for one feature. With waits, a write is only shown.
 func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, *problem) {
 	spec := memberspec.Classify(p.memberSpec(def))
 	p.rememberSpec(def.Name, spec.Memory)
@@ -41,7 +41,7 @@ func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, 
 			withFix("List the authMethods in policy %s, with each secret as a Secret Manager reference.", list(p.Desired.Policies))
 	}
 	step := p.specStep(spec, decision)
-	step.leave = p.leaveToRestore(spec, decision, isRollback)
+	step.permission = p.permissionToRestore(spec, decision, isRollback)
 	if p.wouldUndoRepair(spec, step) {
 		return p.repairedByHand(spec)
 	}
@@ -52,12 +52,12 @@ func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, 
 // gets back anything that it has lost.
 func (p *planner) proposeSpec(spec memberspec.Classified, step Step, waits bool) (FeatureStatus, *problem) {
 	var outOfTurn *problem
-	if step.leave == noLeave {
+	if step.permission == noPermission {
 		outOfTurn = p.outOfTurn(step.Feature) // restoring waits for nothing
 	}
 	step.waits = waits || outOfTurn != nil
 	if outOfTurn != nil {
-		step.leave = forecastOnly // it asks for its place when its turn has come
+		step.permission = shownOnly // it asks for its place when its turn has come
 	}
 	if trouble := cmp.Or(p.propose(step), outOfTurn); trouble != nil || !p.isWithheld(step) {
 		return FeatureStatus{Outcome: Pending}, trouble

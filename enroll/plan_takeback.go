@@ -40,7 +40,7 @@ func (p *planner) planTakingBack(def *feature.Definition) (FeatureStatus, *probl
 	}
 	step, needed := p.takingBackStep(spec, *added)
 	if needed && !p.healthyAndSettled(def.Name) {
-		step.leave = rollingBack
+		step.permission = rollingBack
 		step.carries = nil
 		for _, id := range added.Policies {
 			step.carries = append(step.carries, rollout.Change{Policy: id, Field: string(featureField(def.Name)), Value: rollout.Dropped})

@@ -69,8 +69,8 @@ func (p *planner) propose(step Step) *problem {
 			return trouble
 		}
 	}
-	step = p.withLeave(step)
-	if step.leave == noLeave {
+	step = p.withPermission(step)
+	if step.permission == noPermission {
 		return p.withhold(step)
 	}
 	p.Steps = append(p.Steps, step)

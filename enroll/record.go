@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // SchemaVersion is the record format that this release writes. A newer record is left alone.
@@ -156,6 +157,18 @@ func (r Record) contentDigest() string {
 // Differs reports whether r says or remembers anything that other does not.
 func (r Record) Differs(other Record) bool {
 	return r.Memory != other.Memory || r.RolloutReport != other.RolloutReport || r.contentDigest() != other.contentDigest()
+}
+
+// Masks reports whether another policy gives the cluster its value for the feature's field that a change is to.
+//
+// Deprecated: plumbing for this module's rollouts. It keeps working.
+func (r Record) Masks(c rollout.Change) bool {
+	def, path := featureOf(c)
+	if def == nil {
+		return false
+	}
+	setBy := ledgerOf(r).Features[def.Name].SetBy[path]
+	return setBy != "" && setBy != c.Policy
 }
 
 // AtRest reports whether the function has done what it can for the cluster, so that waiting longer

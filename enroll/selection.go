@@ -24,9 +24,12 @@ type Candidate struct {
 	RecordID  string
 	Subject   policy.Subject
 	CreatedAt time.Time
-	// Revisions and Rollouts are those that have reached the cluster so far.
+	// Revisions are those that have reached the cluster so far.
 	Revisions map[string]int64
-	Rollouts  map[string]int64
+	// Rollouts is copied from the record.
+	//
+	// Deprecated: plumbing that this module no longer reads. It keeps working.
+	Rollouts map[string]int64
 	// Registered says that its record has a membership.
 	Registered bool
 	// MayBeNew says that it has never been enrolled, and was created within the last six hours.
@@ -39,7 +42,7 @@ type Candidate struct {
 type Selection struct {
 	Enforced []*policy.Policy
 	DryRun   []*policy.Policy
-	// Revisions gives the revision of each of those policies.
+	// Revisions gives the revision of each enforced policy.
 	Revisions map[string]int64
 	// Gate says which writes the cluster has a place for. Without one, no write needs a place.
 	//

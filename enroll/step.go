@@ -29,12 +29,12 @@ type Step struct {
 	Labels     map[string]string `json:"-"`
 	Spec       feature.Spec      `json:"-"`
 
-	// waits says that the step is only a forecast: something else has to happen before it can be sent.
+	// waits says that the step is only shown: something else has to happen before it can be sent.
 	waits bool
 	// carries holds the policies' changes that it makes. On an existing cluster it needs a place for them.
 	carries rollout.Changes
-	// leave says why it needs no place, or that it has one. Only planner.propose grants that.
-	leave leave
+	// permission says why it needs no place, or that it has one. Only planner.propose grants that.
+	permission permission
 	// place is the number of its place.
 	place int64
 	// watch is what to watch once it is sent under a place, or as a rollback.
@@ -84,6 +84,9 @@ func (s Step) digest() string {
 	}
 	return feature.Digest(s.Action, s.Resource, s.Issuer, s.Labels, s.Spec, s.membershipUID)
 }
+
+// changesOnlyOrigin reports whether the step leaves a spec as it is, and changes only where Hub says that it came from.
+func (s Step) changesOnlyOrigin() bool { return s.write != nil && len(s.carries) == 0 }
 
 // policyField returns the part of a policy that the step comes from.
 func (s Step) policyField() feature.Path {

@@ -31,8 +31,8 @@ type watched struct {
 	// Labels digests the cluster's labels.
 	Labels string `json:"labels,omitempty"`
 
-	// Inherits holds further changes of its place, which registering the cluster has already brought about.
-	Inherits rollout.Changes `json:"-"`
+	// BroughtByRegistering holds further changes of its place, which the new membership already has.
+	BroughtByRegistering rollout.Changes `json:"-"`
 	// OverTheirs says that it overwrites someone else's settings, and Adds that it gives the member its first spec of ours.
 	OverTheirs bool       `json:"-"`
 	Adds       *addedSpec `json:"-"`
@@ -50,7 +50,7 @@ type watch struct {
 	Changes rollout.Changes `json:"changes"`
 
 	Stage rollout.Stage `json:"stage"`
-	// Since is rollout.Watch's.
+	// Since is, while Written, when it was sent or last made progress. From Healthy on it is when the soak began.
 	Since time.Time `json:"since"`
 	// SentAt is the earliest that it can have landed, and LandedAt when it was first read back.
 	SentAt   time.Time `json:"sentAt,omitzero"`

@@ -169,9 +169,9 @@ func TestWhenAWatchLooksAgain(t *testing.T) {
 
 func TestStartWatching(t *testing.T) {
 	type stages = []rollout.Stage
-	step := func(why leave, place int64) Step {
+	step := func(why permission, place int64) Step {
 		s := applyMesh
-		s.leave = why
+		s.permission = why
 		s.place = place
 		s.carries = rollout.Changes{{Policy: "policy-1", Field: "management", Value: "other"}}
 		return s

@@ -11,8 +11,8 @@ import (
 
 // A new cluster needs no place in a rollout. In exchange it gets only revisions that have been through one.
 
-// pushMargin keeps apart the moments at which the policies of one push go live. Revisions that were
-// live together for less than this were never meant to be.
+// pushMargin allows for policies that are pushed together going live seconds apart. A mix of revisions
+// that lasted less than this is ignored.
 const pushMargin = 90 * time.Second
 
 // isNew reports whether a cluster that may be new was created under one of the policies that match

@@ -179,7 +179,7 @@ func (r *Rollouts) change(ctx context.Context, l *look, out rollout.Output) (sto
 			status = withHistory(status)
 			status.Rollout.GatesWrites = true
 		}
-		status, err := r.withoutHaltedTrust(ctx, doc.ID, withProgress(status, progress, now))
+		status, err := r.withoutHaltedTrust(ctx, doc.ID, withProgress(status, progress, now), progress.Failures)
 		if err != nil {
 			return change, err
 		}
@@ -195,8 +195,9 @@ func (r *Rollouts) change(ctx context.Context, l *look, out rollout.Output) (sto
 }
 
 // withoutHaltedTrust takes a completed revision from new clusters when it halts later, but only if it
-// has never been healthy anywhere: one latecomer's failure must not stop new clusters.
-func (r *Rollouts) withoutHaltedTrust(ctx context.Context, id string, status store.PolicyStatus) (store.PolicyStatus, error) {
+// has never been healthy anywhere: one latecomer's failure must not stop new clusters. A cluster on
+// which a higher policy masks a value that failed says nothing for that value.
+func (r *Rollouts) withoutHaltedTrust(ctx context.Context, id string, status store.PolicyStatus, failures []rollout.Failure) (store.PolicyStatus, error) {
 	last := len(status.Rollout.Trusted) - 1
 	if status.Rollout.State != rollout.Halted || !trustsLive(status) || status.Rollout.Trusted[last].Worked {
 		return status, nil
@@ -206,7 +207,14 @@ func (r *Rollouts) withoutHaltedTrust(ctx context.Context, id string, status sto
 		return status, err
 	}
 	status.Rollout.Trusted = slices.Clone(status.Rollout.Trusted)
-	if slices.ContainsFunc(records, func(record enroll.Record) bool { return healthyWith(record, id, status.LiveRevision) }) {
+	var failed rollout.Changes
+	for _, f := range failures {
+		failed = failed.With(f.Changes.From(id))
+	}
+	vouches := func(record enroll.Record) bool {
+		return healthyWith(record, id, status.LiveRevision) && !slices.ContainsFunc(failed, record.Masks)
+	}
+	if slices.ContainsFunc(records, vouches) {
 		status.Rollout.Trusted[last].Worked = true
 	} else {
 		status.Rollout.Trusted = status.Rollout.Trusted[:last]

@@ -3,13 +3,13 @@
 //
 // The clusters and the rollouts talk through two values. A cluster's run files a Report: the writes
 // for which it asks a place, and what came of those that it made. Next, which is pure, takes the
-// reports in and gives out places. Each run then reads its Gate from the State, and sends a write
-// only if Gate.PlaceFor allows it.
+// reports in and gives out places. Each run then reads its Gate from the State. The planner's
+// withPermission says which writes need a place, and sends those only if Gate.PlaceFor allows it.
 //
 // A place is Given, then Written, then Healthy, and after the soak Proven. It can also end as Failed,
 // Inconclusive, Silent or Lapsed, or be given back.
 //
-// A halt is not stored, but worked out in each turn from the failures, in four steps:
+// A halt is worked out afresh in each turn from the failures, in four steps:
 //
 //	Failure.Halts    more clusters have failed with one of its values than maxFailures allows
 //	Rollout.Halted   such a failure is the policy's own (stops), or has a value that it wants (barredBy)

@@ -166,13 +166,13 @@ func cleared(c Change, f Failure, review Review, owner Policy, now time.Time) bo
 	sameLabels := f.Labels == "" || f.Labels == review.Labels
 	healthyForADay := now.Sub(f.HealthySince) >= RollbackWindow
 	switch {
+	case slices.Contains(f.Withdrawn, c.Policy):
+		return savedSince || !owner.Enforced // nobody can resume a policy that is gone
 	case slices.Contains(review.Kept, c.Field):
 		// The value works after all. It still takes a person to end a halt.
 		return savedSince || !f.Halts
 	case c.FromDefault && sameLabels && owner.Enforced:
 		return true // the default has been changed, which is the edit of such a change
-	case slices.Contains(f.Withdrawn, c.Policy):
-		return savedSince || !owner.Enforced // nobody can resume a policy that is gone
 	case !owner.Enforced:
 		// Its policy was turned off or deleted, and may be back in a moment, under this name or another.
 		return healthyForADay

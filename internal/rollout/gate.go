@@ -36,7 +36,7 @@ type Terms struct {
 	LiveAt   time.Time
 	Settings policy.Rollout
 	Halted   bool
-	// UnsettledSince is when the revisions began that the live one may be a rollback of.
+	// UnsettledSince is the start of the earliest rollout that the latest edit may roll back.
 	UnsettledSince time.Time
 }
 
@@ -77,8 +77,8 @@ func (g Gates) For(recordID string) *Gate {
 	}
 }
 
-// PlaceFor returns the place under which a write may be sent. It is the one check that every write
-// to an existing cluster passes. unusable says which places the cluster itself rules out.
+// PlaceFor returns the place under which a write may be sent. It is the one check of every write
+// that needs a place. unusable says which places the cluster itself rules out.
 func (g *Gate) PlaceFor(key string, changes Changes, unusable func(Place) bool) (Place, bool) {
 	if len(g.PausedAmong(changes)) > 0 {
 		return Place{}, false

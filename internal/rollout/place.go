@@ -46,7 +46,7 @@ const (
 	Inherited Kind = "inherited"
 )
 
-// Place is leave for one existing cluster to be written with some changes.
+// Place is permission for one existing cluster to be written with some changes.
 type Place struct {
 	// Number is unique, and higher for a later place.
 	Number    int64   `json:"number"`
@@ -60,7 +60,8 @@ type Place struct {
 	// Slack is the time that the cluster's message may spend behind those of the others in a large wave.
 	Slack time.Duration `json:"slack,omitempty"`
 	Stage Stage         `json:"stage"`
-	// Since is the Watch's, or when the place fell Silent.
+	// Since is, while Written, when the write was sent or last made progress. From Healthy on it is
+	// when the soak began, and for Silent when the place fell so.
 	Since time.Time `json:"since,omitzero"`
 	// Suspended says that a halt bars the write from being sent, or sent again.
 	Suspended bool `json:"suspended,omitempty"`
@@ -74,9 +75,9 @@ func (p Place) Expired(now time.Time) bool { return !now.Before(p.GivenAt.Add(p.
 
 // allowsWrites reports whether the cluster may still send anything under the place.
 func (p Place) allowsWrites() bool {
-	isLeave := p.Kind == InWave || p.Kind == Remedy
+	isForWriting := p.Kind == InWave || p.Kind == Remedy
 	isOpen := p.Stage.awaitsVerdict() || p.Stage == Healthy
-	return isLeave && isOpen && !p.Suspended
+	return isForWriting && isOpen && !p.Suspended
 }
 
 // countsInWaves reports whether the place takes room in the waves of its changes.

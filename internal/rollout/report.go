@@ -60,7 +60,7 @@ type Watch struct {
 	Key     string  `json:"key"`
 	Changes Changes `json:"changes"`
 	Stage   Stage   `json:"stage"`
-	// Since is when it was last seen to be on its way if it is Written, and since when it has been healthy if it is Healthy.
+	// Since is, while Written, when it was sent or last made progress. From Healthy on it is when the soak began.
 	Since time.Time `json:"since"`
 	// Message says why it Failed, and Retryable that Google refused it or it had no effect.
 	Message   string `json:"message,omitempty"`

@@ -15,15 +15,15 @@ const (
 // watchForStall notes whether the rollout has moved, and reports whether it is time to raise the alert.
 func (t *turn) watchForStall(id string, status Status, s standing) bool {
 	r := t.Rollouts[id]
-	excused := status.Phase != Progressing || status.WaitingFor == ForSoak || len(s.pausedWith) > 0
-	wasExcused := r.MovedAt.IsZero()
+	mayStandStill := status.Phase != Progressing || status.WaitingFor == ForSoak || len(s.pausedWith) > 0
+	stoodStillForAReason := r.MovedAt.IsZero()
 	switch {
-	case excused:
+	case mayStandStill:
 		r.MovedAt = time.Time{}
-	case wasExcused || t.moved[id]:
+	case stoodStillForAReason || t.moved[id]:
 		r.MovedAt = t.now
 	}
-	stalled := !excused && t.now.Sub(r.MovedAt) >= stallLimit && t.now.Sub(r.AlertedAt) >= alertEvery
+	stalled := !mayStandStill && t.now.Sub(r.MovedAt) >= stallLimit && t.now.Sub(r.AlertedAt) >= alertEvery
 	if stalled {
 		r.AlertedAt = t.now
 	}

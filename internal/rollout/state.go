@@ -105,7 +105,8 @@ func (s State) Concerned(reports []Filed) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
-// GatesDigest changes whenever any cluster's Gate does.
+// GatesDigest changes when a cluster gains or loses a place that it may write under, and when the
+// failures, the halts or the clusters that ask change. A place's mere progress leaves it the same.
 func (s State) GatesDigest() string {
 	type placeSeen struct {
 		Number         int64

@@ -24,7 +24,7 @@ type WaitingFor string
 const (
 	ForHealth WaitingFor = "Health" // written clusters to be read back and healthy
 	ForSoak   WaitingFor = "Soak"
-	ForPolicy WaitingFor = "Policy" // an edit to go live, or another policy whose change the same write carries
+	ForPolicy WaitingFor = "Policy" // the scan, an edit to go live, or another policy whose change the same write carries
 )
 
 // Status is one policy's rollout as people see it.

@@ -24,12 +24,13 @@ type Rollout struct {
 	NotReached int `json:"notReached"`
 	Unreadable int `json:"unreadable,omitempty"`
 
-	// Sequence numbers the policy's rollouts.
+	// Sequence numbers the policy's rollouts, for those who read the status. Nothing is decided from it.
 	Sequence  int64     `json:"sequence,omitempty"`
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	// Scanned says that the clusters which the live revision changes have been found.
 	Scanned bool `json:"surveyed,omitempty"`
 	// Completed is the last revision whose rollout closed, and Earlier the one before it.
+	// Earlier is read only to take over a status of format 1.
 	Completed Milestone `json:"completed,omitzero"`
 	Earlier   Milestone `json:"earlier,omitzero"`
 	// Trusted holds the latest completed revisions that new clusters may be given, oldest first.
@@ -43,7 +44,7 @@ type Rollout struct {
 	// MatchDigest digests the live revision's match, which has been the same since MatchSince.
 	MatchDigest string    `json:"matchDigest,omitempty"`
 	MatchSince  time.Time `json:"matchSince,omitzero"`
-	// UnsettledSince is when the revisions began that the live one may be a rollback of.
+	// UnsettledSince is the start of the earliest rollout that the latest edit may roll back.
 	UnsettledSince time.Time `json:"unsettledSince,omitzero"`
 
 	// GatesWrites is false in a status of format 1, which gated revisions instead.
