@@ -40,7 +40,7 @@ func (in *Input) explainFailedWrite(fault *Fault, step Step, failingFor time.Dur
 		return newProblem(PermissionDenied, "%s", message).
 			withFix("%s && %s", in.agentGrant("roles/gkehub.serviceAgent"), in.agentGrant("roles/gkehub.crossProjectServiceAgent"))
 	default:
-		return in.explainFault(fault, message, step.policyField())
+		return lasting(in.explainFault(fault, message, step.policyField()), fault, failingFor)
 	}
 }
 

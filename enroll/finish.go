@@ -17,6 +17,9 @@ func (r *run) record(ctx context.Context) (moreQueued bool, err error) {
 	if r.failure == nil && r.assessment.Gone() && !r.file.exists() {
 		return false, ErrNoSuchCluster
 	}
+	if r.failure == nil {
+		r.ledger.FailingSince = time.Time{}
+	}
 	gate := gateFor(r.policies, r.req.Target)
 	if gate != nil && r.failure != nil && r.failure.State == Blocked {
 		r.ledger = r.ledger.outOfReach(r.failure.Reason, r.before.Policies, r.before.Revisions, gate)

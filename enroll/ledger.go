@@ -55,6 +55,8 @@ type ledger struct {
 	Report rollout.Report `json:"-"`
 	// NotBefore is the end of a Retry-After that came with a refused read.
 	NotBefore time.Time `json:"notBefore,omitzero"`
+	// FailingSince is when the runs began to be cut short by a failed read or a panic, without a break since.
+	FailingSince time.Time `json:"failingSince,omitzero"`
 	// Journal holds writes that are not in the history yet.
 	Journal []Step `json:"journal,omitempty"`
 	// Retriggers holds the ids of the latest messages from people, each of which counts once.

@@ -53,6 +53,7 @@ const (
 	NodeRecreationNotAllowed Reason = "NodeRecreationNotAllowed"
 	ScopeNotFound            Reason = "ScopeNotFound"
 	NotEffective             Reason = "NotEffective"
+	LastingError             Reason = "LastingError"
 
 	NoMatchingPolicy Reason = "NoMatchingPolicy"
 	OnHold           Reason = "OnHold"
@@ -117,6 +118,7 @@ var reasons = map[Reason]reasonRow{
 	NodeRecreationNotAllowed: {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	ScopeNotFound:            {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	NotEffective:             {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	LastingError:             {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 
 	NoMatchingPolicy: {state: Skipped, lookAgain: notScheduled},
 	OnHold:           {state: Skipped, lookAgain: notScheduled},

@@ -71,10 +71,12 @@ func planning(edits ...edit) cause {
 	return func(t *testing.T) Record { return purePlan(t, story(edits).input()).Record }
 }
 
-func failingWrite(step Step, fault Fault) cause {
+func failingWrite(step Step, fault Fault) cause { return failingWriteFor(0, step, fault) }
+
+func failingWriteFor(lasted time.Duration, step Step, fault Fault) cause {
 	return func(*testing.T) Record {
 		in := story{policies(wantsMesh)}.input()
-		return situation{failure: in.explainFailedWrite(&fault, step, 0)}.judge(Record{})
+		return situation{failure: in.explainFailedWrite(&fault, step, lasted)}.judge(Record{})
 	}
 }
 
@@ -148,6 +150,8 @@ func TestEachReasonComesAbout(t *testing.T) {
 			sentAndDone, later(2*time.Minute),
 			sentAndDone, later(2*time.Minute),
 		),
+
+		LastingError: failingWriteFor(2*time.Hour, Step{Action: Register}, Fault{Kind: Exists}),
 
 		NoMatchingPolicy: planning(noPolicy),
 		OnHold:           planning(heldFor(time.Hour)),

@@ -132,10 +132,24 @@ func (r *run) waitForNextRound(ctx context.Context) (waited bool) {
 
 // failRead makes a failed read the run's outcome.
 func (r *run) failRead(err error) {
-	r.failure = r.assessment.Input.explainFailedRead(asFault(err), r.Clock.Now())
+	fault, now := asFault(err), r.Clock.Now()
+	r.cutShort(r.assessment.Input.explainFailedRead(fault, now), fault, now)
 	if !r.failure.RetryAt.IsZero() {
 		r.ledger.NotBefore = r.failure.RetryAt
 	}
+}
+
+// cutShort makes a problem the run's outcome. fault is nil for a panic.
+func (r *run) cutShort(trouble *problem, fault *Fault, now time.Time) {
+	if trouble.State != Retrying {
+		r.ledger.FailingSince = time.Time{}
+		r.failure = trouble
+		return
+	}
+	if r.ledger.FailingSince.IsZero() {
+		r.ledger.FailingSince = now
+	}
+	r.failure = lasting(trouble, fault, now.Sub(r.ledger.FailingSince))
 }
 
 // containPanic makes a panic the run's outcome, so that it is recorded and other clusters go on.
@@ -149,8 +163,9 @@ func (r *run) containPanic(ctx context.Context, work func(context.Context) error
 			panic(cause)
 		}
 		r.log.ErrorContext(ctx, "panic", "error", fmt.Sprint(cause), "stack_trace", string(debug.Stack()))
-		r.failure = newProblem(InternalError, "Fleet Enroller failed on this cluster.").
+		trouble := newProblem(InternalError, "Fleet Enroller failed on this cluster.").
 			withFix("Report the stack trace in the function's log.")
+		r.cutShort(trouble, nil, r.started)
 	}()
 	return work(ctx)
 }

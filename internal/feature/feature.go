@@ -46,6 +46,10 @@ type Definition struct {
 	meaningfulWhenEmpty []Path
 	// zeroMatters names the numbers for which 0 is not the same as leaving the field out.
 	zeroMatters []string
+	// switches lists the fields that turn the feature on or off. The first that a spec sets counts.
+	switches []switchField
+	// sources lists the places where the feature can get its content. With no switch set, it is on if it has one.
+	sources []source
 	// alternatives lists the pairs of fields that cannot be set together.
 	alternatives [][2]Path
 	// refused lists the fields that the server may still show, but no longer accepts.
@@ -95,6 +99,8 @@ var All = []*Definition{
 			git + ".syncWaitSecs":     {value: `"15"`, when: []Path{git}},
 			oci + ".syncWaitSecs":     {value: `"15"`, when: []Path{oci}},
 		},
+		switches:     []switchField{{path: "configSync.enabled", positions: map[any]Position{true: On, false: Off}}},
+		sources:      []source{{path: git}, {path: oci}},
 		alternatives: [][2]Path{{git, oci}},
 		refused:      []Path{"policyController"},
 		complete:     enableConfigSync,
@@ -107,6 +113,7 @@ var All = []*Definition{
 		Command:          "identity-service",
 		Services:         []string{"anthosidentityservice.googleapis.com"},
 		InsteadOfEnabled: map[Path]string{"": "remove it, and give authMethods, or write {} for the fleet default"},
+		sources:          []source{{path: "authMethods"}},
 		health:           identityServiceHealth,
 	},
 	{
@@ -130,6 +137,10 @@ var All = []*Definition{
 				value: `["CLOUD_MONITORING","PROMETHEUS"]`, when: []Path{hub}, unless: hub + ".monitoring",
 			},
 		},
+		switches: []switchField{{path: hub + ".installSpec", positions: map[any]Position{
+			"INSTALL_SPEC_ENABLED": On, "INSTALL_SPEC_NOT_INSTALLED": Off,
+			"INSTALL_SPEC_SUSPENDED": HandedOver, "INSTALL_SPEC_DETACHED": HandedOver,
+		}}},
 		meaningfulWhenEmpty: []Path{hub + ".policyContent.bundles.*", hub + ".monitoring"},
 		zeroMatters:         []string{"auditIntervalSeconds", "constraintViolationLimit", "replicaCount"},
 		complete:            installPolicyController,
@@ -143,8 +154,13 @@ var All = []*Definition{
 		Services:              []string{"mesh.googleapis.com", "meshconfig.googleapis.com"},
 		NeedsWorkloadIdentity: true,
 		InsteadOfEnabled:      map[Path]string{"": "set management to automatic or manual"},
-		alternatives:          [][2]Path{{"management", "configApi"}},
-		health:                meshHealth,
+		switches: []switchField{
+			{path: "management", positions: map[any]Position{"MANAGEMENT_AUTOMATIC": On, "MANAGEMENT_MANUAL": HandedOver, "MANAGEMENT_NOT_INSTALLED": Off}},
+			{path: "configApi", positions: map[any]Position{"CONFIG_API_ISTIO": On, "CONFIG_API_GATEWAY": On}},
+			{path: "controlPlane", positions: map[any]Position{"AUTOMATIC": On, "MANUAL": HandedOver}},
+		},
+		alternatives: [][2]Path{{"management", "configApi"}},
+		health:       meshHealth,
 	},
 }
 
