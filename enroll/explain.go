@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -70,9 +71,15 @@ func (in *Input) explainFault(fault *Fault, message string, block feature.Path) 
 	}
 }
 
+// scopeNamed finds a scope in a message, by its resource name or as its subject. The word alone proves
+// nothing, since it can be part of the name of the cluster, the fleet or the binding.
+var scopeNamed = regexp.MustCompile(`/locations/global/scopes/|(?i:(^|: |\bthe )scope )`)
+
+// blamesScope reports whether Google refused a binding because of its scope.
 func blamesScope(fault *Fault) bool {
 	refused := fault.Kind == Missing || fault.Kind == Rejected
-	return refused && strings.Contains(strings.ToLower(fault.Message), "scope")
+	blamed := sameLastKey("binding.scope", fault.Field) || scopeNamed.MatchString(fault.Message)
+	return refused && blamed
 }
 
 // agentGrant returns the command that gives the fleet's Hub service agent a role on the cluster's project.

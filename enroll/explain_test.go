@@ -78,3 +78,20 @@ func TestTheExplanationOfAFaultHoldsNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestBlamesScope(t *testing.T) {
+	for _, tt := range []struct {
+		fault Fault
+		want  bool
+	}{
+		{fault: Fault{Kind: Missing, Message: "Resource 'projects/acme/locations/global/scopes/team' was not found"}, want: true},
+		{fault: Fault{Kind: Missing, Message: `Scope "team" does not exist.`}, want: true},
+		{fault: Fault{Kind: Rejected, Field: "resource.scope", Message: "no such thing"}, want: true},
+		{fault: Fault{Kind: Missing, Message: "Resource 'projects/acme/locations/global/memberships/telescope' was not found"}},
+		{fault: Fault{Kind: Missing, Message: "Resource 'projects/scope-lab/locations/global/memberships/scope' was not found"}},
+		{fault: Fault{Kind: Rejected, Field: "labels", Message: "projects/acme/locations/global/memberships/scopes/bindings/enroller-team has a bad label"}},
+		{fault: Fault{Kind: Denied, Message: "Permission denied on projects/acme/locations/global/scopes/team"}},
+	} {
+		checkEqual(t, tt.fault.Message, blamesScope(&tt.fault), tt.want)
+	}
+}

@@ -60,7 +60,7 @@ func TestDoctor(t *testing.T) {
 		{name: "nearly full", old: "name: web,", new: "name: web, count: 40,", want: []string{"warning: acme-fleet, quota", "40 memberships in europe-west4"}},
 		{name: "full", old: "name: web,", new: "name: web, count: 50,", code: 1, want: []string{"problem: acme-fleet, quota"}},
 		{name: "no sweep", old: "70m", new: "0s", code: 1, want: []string{"No sweep has finished"}},
-		{name: "unreadable in sweep", deny: "container.clusters.list", code: 1, want: []string{"problem: projects/acme-prod, sweep"}},
+		{name: "unreadable in sweep", deny: "container.clusters.list", code: 1, want: []string{"problem: projects/acme-prod, sweep", "$ gcloud projects add-iam-policy-binding acme-prod"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := newDeploymentWith(t, strings.Replace(doctorWorld, c.old, c.new, 1), scenario.Options{
@@ -90,3 +90,13 @@ func TestDoctorFindsAStaleSweep(t *testing.T) {
 type laterClock struct{ enroll.Clock }
 
 func (c laterClock) Now() time.Time { return c.Clock.Now().Add(24 * time.Hour) }
+
+func TestDoctorAdvisesNoGrantForAnOutage(t *testing.T) {
+	const outage = "  - {fault: {match: /-/clusters, status: 503, message: cannot reach permission-lab}, then: 0s}\n"
+	d := newDeployment(t, strings.Replace(doctorWorld, "steps:\n", "steps:\n"+outage, 1))
+	stdout, _, _ := d.runCheck(t.Context(), d.Sandbox.Clock, "doctor")
+	wantAll(t, stdout, "problem: projects/acme-prod, sweep")
+	if strings.Contains(stdout, "add-iam-policy-binding") {
+		t.Errorf("a grant is advised:\n%s", stdout)
+	}
+}

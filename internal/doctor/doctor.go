@@ -120,7 +120,7 @@ func (e *exam) checkSweep(ctx context.Context, now time.Time) error {
 	}
 	for _, gap := range last.Unreadable {
 		fix := logs
-		if resourceName.MatchString(gap.Name) && denial.MatchString(gap.Error) {
+		if resourceName.MatchString(gap.Name) && gap.Denied {
 			fix = e.grant(gap.Name, readerRole(gap.Name))
 		}
 		e.report(Problem, "sweep", gap.Name, "The last sweep could not read this: "+gap.Error+" Once that is fixed, the next sweep clears this finding.", fix)

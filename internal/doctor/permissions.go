@@ -22,8 +22,6 @@ var (
 	// Only text of these forms goes into a command.
 	accountName  = regexp.MustCompile(`^[\w.-]+@[\w.-]+$`)
 	resourceName = regexp.MustCompile(`^(projects|folders|organizations)/[a-z0-9][a-z0-9.:-]*$`)
-
-	denial = regexp.MustCompile(`(?i)permission`)
 )
 
 // identity makes calls as the function, since testIamPermissions speaks only for its caller.

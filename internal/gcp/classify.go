@@ -2,6 +2,7 @@ package gcp
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -18,18 +19,13 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
-// The wording of Google's error messages.
+// Where Google's error messages give the details of a fault.
 var (
-	serviceName       = regexp.MustCompile(`\b[a-z][a-z0-9-]*\.googleapis\.com\b`)
-	enableLink        = regexp.MustCompile(`/apis/api/([a-z0-9.-]+)/`)
-	projectNamed      = regexp.MustCompile(`(?:used in|enabled (?:in|for|on)(?: the)?) project ['"\[]?(?:projects/)?([a-z0-9][a-z0-9-]*)`)
-	permissionNamed   = regexp.MustCompile(`\b(?:gkehub|container|resourcemanager|secretmanager|serviceusage)\.[a-zA-Z]+\.(?:get|list|create|update|delete|access|use)[a-zA-Z]*\b`)
-	fieldNamed        = regexp.MustCompile(`for field ((?:\["[^"]*"\]|[\w.\[\]])+)`)
-	registeredAs      = regexp.MustCompile(`already registered with resource: (\S*/memberships/[a-z0-9-]+)`)
-	serviceIsOff      = regexp.MustCompile(`has not been used in project|is not enabled|requires enablement of`)
-	operationInTheWay = regexp.MustCompile(`unable to queue the operation|incompatible operation|Please wait and try again once it is done`)
-	fleetIsFull       = regexp.MustCompile(`(?i)quota.*membership|membership.*(quota|limit)`)
-	perMinute         = regexp.MustCompile(`(?i)per ?(minute|second)|rate limit`)
+	enableLink      = regexp.MustCompile(`https://console\.[a-z.]*google\.com/apis/api/([a-z0-9.-]+)/`)
+	projectNamed    = regexp.MustCompile(`(?:used in|enabled (?:in|for|on)(?: the)?) project ['"\[]?(?:projects/)?([a-z0-9](?:[a-z0-9.:-]*[a-z0-9])?)`)
+	permissionNamed = regexp.MustCompile(`\b(?:gkehub|container|resourcemanager|secretmanager|serviceusage)\.[a-zA-Z]+\.(?:get|list|create|update|delete|access|use)[a-zA-Z]*\b`)
+	fieldNamed      = regexp.MustCompile(`for field ((?:\["[^"]*"\]|[\w.\[\]])+)`)
+	registeredAs    = regexp.MustCompile(`already registered with resource: (\S*/memberships/[a-z0-9-]+)`)
 )
 
 var codeOfHTTPStatus = map[int]codes.Code{
@@ -42,7 +38,7 @@ var codeOfHTTPStatus = map[int]codes.Code{
 	http.StatusTooManyRequests:    codes.ResourceExhausted,
 }
 
-// Classify turns a client library's error into a fault. This file is the one place that knows
+// Classify turns a client library's error into a fault. Only this file and wording.go know
 // the wording of Google's errors.
 func Classify(err error, project string) *enroll.Fault {
 	if fault, ok := errors.AsType[*enroll.Fault](err); ok {
@@ -75,7 +71,9 @@ func codeOf(response *googleapi.Error) codes.Code {
 		return codes.Unavailable
 	}
 	// HTTP 409 stands for both Aborted and AlreadyExists.
-	saysExists := strings.Contains(response.Body, `"ALREADY_EXISTS"`) || strings.Contains(response.Message, "already exists")
+	var body struct{ Error struct{ Status string } }
+	_ = json.Unmarshal([]byte(response.Body), &body) // a body that is not Google's has no status
+	saysExists := body.Error.Status == "ALREADY_EXISTS" || wordingOf(response.Message).says("already exists")
 	if code == codes.Aborted && saysExists {
 		return codes.AlreadyExists
 	}
@@ -140,23 +138,30 @@ func kindOf(code codes.Code, message string) enroll.FaultKind {
 	exhausted := code == codes.ResourceExhausted
 	refused := invalid || denied
 	mayBeQuota := refused || exhausted
-	aboutRate := perMinute.MatchString(message)
+	words := wordingOf(message)
 	switch {
-	case code == codes.Aborted, operationInTheWay.MatchString(message):
+	case code == codes.Aborted:
 		return enroll.Busy
-	case refused && serviceIsOff.MatchString(message) && serviceOf(message) != "":
+	case refused && serviceIsOff.MatchString(words.prose) && serviceOf(message) != "":
 		return enroll.ServiceOff
-	case denied && strings.Contains(message, "hub default service account"):
+	case invalid && words.says("does not match a current membership"):
+		return enroll.Missing
+	case invalid && fieldViolation.MatchString(words.prose):
+		// The rest of such a message is about the field's value, and may repeat it without quotes.
+		return enroll.Rejected
+	case operationInTheWay.MatchString(words.prose):
+		return enroll.Busy
+	case denied && words.says("hub default service account"):
 		return enroll.AgentDenied
-	case mayBeQuota && fleetIsFull.MatchString(message) && !aboutRate:
+	case mayBeQuota && words.fleetIsFull():
 		return enroll.OverQuota
-	case exhausted, denied && aboutRate:
+	case exhausted, denied && words.aboutRate():
 		return enroll.Throttled
 	case denied:
 		return enroll.Denied
 	case code == codes.AlreadyExists:
 		return enroll.Exists
-	case code == codes.NotFound, invalid && strings.Contains(message, "does not match a current membership"):
+	case code == codes.NotFound:
 		return enroll.Missing
 	case invalid:
 		return enroll.Rejected
@@ -173,7 +178,7 @@ func serviceOf(message string) string {
 	if strings.HasPrefix(message, "GKE Hub API") {
 		return "gkehub.googleapis.com"
 	}
-	return serviceName.FindString(message)
+	return serviceName.FindString(wordingOf(message).prose)
 }
 
 func submatch(pattern *regexp.Regexp, text string) string {

@@ -74,6 +74,8 @@ type Tally struct {
 type Unreadable struct {
 	Name  string `json:"name"`
 	Error string `json:"error"`
+	// Denied says that a permission was missing.
+	Denied bool `json:"denied,omitempty"`
 }
 
 // PolicyTally counts one policy's clusters.

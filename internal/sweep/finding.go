@@ -70,6 +70,11 @@ func isPassing(err error) bool {
 	return ok && fault.Passing()
 }
 
+func isDenied(err error) bool {
+	fault, ok := errors.AsType[*enroll.Fault](err)
+	return ok && fault.Kind == enroll.Denied
+}
+
 // IsServiceOff reports whether err says that an API is not enabled, as GKE's is not in most projects of a folder.
 func IsServiceOff(err error) bool {
 	fault, ok := errors.AsType[*enroll.Fault](err)

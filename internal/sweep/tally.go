@@ -21,7 +21,7 @@ func (s *taskRun) noteUnreadable(unreadable []Unreadable) {
 	for _, u := range unreadable {
 		tally.UnreadableCount++
 		if len(tally.Unreadable) < maxUnreadableListed {
-			tally.Unreadable = append(tally.Unreadable, store.Unreadable{Name: u.Name, Error: fmt.Sprintf("%.500s", u.Err)})
+			tally.Unreadable = append(tally.Unreadable, store.Unreadable{Name: u.Name, Error: fmt.Sprintf("%.500s", u.Err), Denied: isDenied(u.Err)})
 		}
 	}
 }
