@@ -89,6 +89,7 @@ type Reader interface {
 	Project(ctx context.Context, ref string, ancestors bool) (Project, error)
 	Cluster(ctx context.Context, name ClusterName) (*Cluster, error)
 	Membership(ctx context.Context, name MembershipName) (*Membership, error)
+	// Roster may return, beside its error, a roster that lacks only the locations that it names as unreachable.
 	Roster(ctx context.Context, fleet string, fresh bool) (*Roster, error)
 	FleetFeatures(ctx context.Context, fleet string, fresh bool) (map[feature.Name]FleetFeature, error)
 	// MemberFeatures reads through v2, which is cheap but may not show what v1 wrote.

@@ -121,7 +121,7 @@ type rosterRead struct {
 func (r rosterRead) perform(ctx context.Context, o *observer) error {
 	observed := &o.in.Observed
 	roster, err := o.cloud.Roster(ctx, observed.Fleet.ID, r.fresh)
-	if err != nil {
+	if err != nil && !roster.sufficesFor(o.in.Target.Cluster) {
 		return err
 	}
 	for _, m := range roster.ofNamesakes(o.in.Target.Cluster) {

@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/fleet-enroller/enroller/internal/location"
 )
 
 // Roster is a fleet's memberships, indexed for finding a cluster's.
 type Roster struct {
+	// Unreachable lists the locations that Hub left out. Nothing is known of the memberships there.
+	Unreachable []string
+
 	byName    map[MembershipName]*Membership
 	byCluster map[clusterInAnyProject][]*Membership
 }
@@ -32,6 +37,17 @@ func NewRoster(memberships []Membership) *Roster {
 
 // Get returns the named membership, or nil.
 func (r *Roster) Get(name MembershipName) *Membership { return r.byName[name] }
+
+// Covers reports whether the roster has every membership of these locations. A nil roster covers none.
+func (r *Roster) Covers(locations ...string) bool {
+	return r != nil && !slices.ContainsFunc(locations, func(where string) bool { return slices.Contains(r.Unreachable, where) })
+}
+
+// sufficesFor reports whether a roster that came with an error is still of use for a cluster. A cluster's
+// membership is global or in the cluster's region, so an outage anywhere else hides nothing of it.
+func (r *Roster) sufficesFor(cluster ClusterName) bool {
+	return r.Covers("global", location.Region(cluster.Location)) && len(r.Unreachable) > 0
+}
 
 // Len counts the memberships.
 func (r *Roster) Len() int { return len(r.byName) }

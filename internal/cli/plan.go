@@ -192,7 +192,7 @@ func (p *fleetPlan) countQuota(ctx context.Context, s *app.Services, raised int)
 	for i := range p.Quota {
 		q := &p.Quota[i]
 		roster, err := s.Cloud.Roster(ctx, q.Fleet, false)
-		if err != nil {
+		if !roster.Covers(q.Location) {
 			p.Unreadable = append(p.Unreadable, store.Unreadable{Name: "projects/" + q.Fleet + "/memberships", Error: err.Error()})
 			continue
 		}

@@ -86,7 +86,7 @@ func (b *Bulk) Roster(ctx context.Context, fleet string, _ bool) (*enroll.Roster
 // Membership answers from its fleet's list.
 func (b *Bulk) Membership(ctx context.Context, name enroll.MembershipName) (*enroll.Membership, error) {
 	roster, err := b.Roster(ctx, name.Fleet, false)
-	if err != nil {
+	if !roster.Covers(name.Location) {
 		return nil, err
 	}
 	return roster.Get(name), nil
@@ -101,17 +101,26 @@ func (b *Bulk) FleetFeatures(ctx context.Context, fleet string, _ bool) (map[fea
 // MemberFeatures answers from the fleet's features.
 func (b *Bulk) MemberFeatures(ctx context.Context, name enroll.MembershipName) (map[feature.Name]enroll.MemberFeature, error) {
 	list, err := b.featureList(ctx, name.Fleet)
+	if err != nil {
+		return nil, err
+	}
 	found := map[feature.Name]enroll.MemberFeature{}
 	for f, members := range list.members {
-		found[f] = members[name]
+		found[f], err = members.get(name)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return found, err
+	return found, nil
 }
 
 // MemberFeatureV1 answers from the fleet's features.
 func (b *Bulk) MemberFeatureV1(ctx context.Context, name enroll.MembershipName, f feature.Name) (enroll.MemberFeature, error) {
 	list, err := b.featureList(ctx, name.Fleet)
-	return list.members[f][name], err
+	if err != nil {
+		return enroll.MemberFeature{}, err
+	}
+	return list.members[f].get(name)
 }
 
 func (b *Bulk) featureList(ctx context.Context, fleet string) (featureList, error) {

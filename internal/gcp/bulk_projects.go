@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	projectListFields = "nextPageToken,projects(name,projectId,parent,state)"
-	folderListFields  = "nextPageToken,folders(name)"
+	projectListFields = "nextPageToken,projects.name,projects.projectId,projects.parent,projects.state"
+	folderListFields  = "nextPageToken,folders.name"
 	// maxSingleProjectReads is how many projects a bulk read asks for one by one before it lists them all.
 	maxSingleProjectReads = 5
 )

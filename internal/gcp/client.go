@@ -100,7 +100,12 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		rosters:      newCache[*enroll.Roster](cfg.Clock, minRosterTTL),
 		features:     newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
 	}
-	c.rosters.ttlOf = func(roster *enroll.Roster) time.Duration { return rosterTTL(roster.Len()) }
+	c.rosters.ttlOf = func(roster *enroll.Roster) time.Duration {
+		if len(roster.Unreachable) > 0 {
+			return minRosterTTL // the outage may end at any time
+		}
+		return rosterTTL(roster.Len())
+	}
 
 	var errs [5]error
 	c.members, errs[0] = memberships.NewGkeHubMembershipRESTClient(ctx, membershipOpts...)

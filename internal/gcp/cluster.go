@@ -7,6 +7,7 @@ import (
 	"time"
 
 	container "google.golang.org/api/container/v1"
+	"google.golang.org/api/googleapi"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -14,7 +15,8 @@ import (
 
 // clusterFields is the part of a cluster that is asked for. The whole is tens of kilobytes.
 const clusterFields = "name,id,location,status,createTime,resourceLabels,autopilot,workloadIdentityConfig,currentMasterVersion," +
-	"releaseChannel,network,fleet,nodePoolDefaults/nodeConfigDefaults/containerdConfig,nodePools(name,config(oauthScopes,containerdConfig))"
+	"releaseChannel,network,fleet,nodePoolDefaults.nodeConfigDefaults.containerdConfig," +
+	"nodePools.name,nodePools.config.oauthScopes,nodePools.config.containerdConfig"
 
 // rawCluster is the part of a cluster that is decoded from the raw response, not by the library.
 type rawCluster struct {
@@ -62,7 +64,7 @@ func (c *Client) listClusters(ctx context.Context, project string) (clusterList,
 	ctx, response := keepRawResponse(ctx)
 	found, err := call(ctx, c, project, func() (*container.ListClustersResponse, error) {
 		return c.gke.Projects.Locations.Clusters.List(locationName(project, allLocations)).
-			Fields("missingZones,clusters(" + clusterFields + ")").Context(ctx).Do()
+			Fields("missingZones", googleapi.Field(under("clusters", clusterFields))).Context(ctx).Do()
 	})
 	if err != nil {
 		return clusterList{}, err

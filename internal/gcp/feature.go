@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"path"
+	"slices"
 
 	hubv1 "google.golang.org/api/gkehub/v1"
 	hubv2 "google.golang.org/api/gkehub/v2"
@@ -32,18 +33,32 @@ func (f rawFeature) toFleetFeature(def *feature.Definition) enroll.FleetFeature 
 	return enroll.FleetFeature{State: f.ResourceState.State, Default: f.FleetDefaultMemberConfig[def.V1Key]}
 }
 
-// toMembers returns the spec and state of each of the feature's members.
-func (f rawFeature) toMembers(def *feature.Definition, fleet string) (map[enroll.MembershipName]enroll.MemberFeature, error) {
-	if len(f.Unreachable) > 0 {
-		return nil, incompleteList(string(def.Name)+" specs", fleet, f.Unreachable)
+// featureMembers is the spec and state of each of a feature's members, outside the unreachable locations.
+type featureMembers struct {
+	byName      map[enroll.MembershipName]enroll.MemberFeature
+	unreachable []string
+}
+
+// get fails for a member that Hub could not reach, so that it is not taken to have no spec.
+func (m featureMembers) get(name enroll.MembershipName) (enroll.MemberFeature, error) {
+	if slices.Contains(m.unreachable, name.Location) {
+		return enroll.MemberFeature{}, incompleteList("specs", name.Fleet, m.unreachable)
 	}
-	members := make(map[enroll.MembershipName]enroll.MemberFeature, len(f.MembershipSpecs))
+	return m.byName[name], nil
+}
+
+func (f rawFeature) toMembers(def *feature.Definition, fleet string) (featureMembers, error) {
+	unreachable, err := unreachableLocations("specs", fleet, f.Unreachable)
+	if err != nil {
+		return featureMembers{}, err
+	}
+	members := featureMembers{byName: make(map[enroll.MembershipName]enroll.MemberFeature, len(f.MembershipSpecs)), unreachable: unreachable}
 	for key, spec := range f.MembershipSpecs {
 		name, err := parseMembershipIn(fleet, key)
 		if err != nil {
-			return nil, err
+			return featureMembers{}, err
 		}
-		members[name] = spec.toMemberFeature(def.V1Key, def.ReadState(f.MembershipStates[key]))
+		members.byName[name] = spec.toMemberFeature(def.V1Key, def.ReadState(f.MembershipStates[key]))
 	}
 	return members, nil
 }
@@ -77,13 +92,13 @@ func (c *Client) FleetFeatures(ctx context.Context, fleet string, fresh bool) (m
 // featureList is a fleet's features, and every member of each.
 type featureList struct {
 	features map[feature.Name]enroll.FleetFeature
-	members  map[feature.Name]map[enroll.MembershipName]enroll.MemberFeature
+	members  map[feature.Name]featureMembers
 }
 
 func (c *Client) listFeaturesWithMembers(ctx context.Context, fleet string) (featureList, error) {
 	list := featureList{
 		features: map[feature.Name]enroll.FleetFeature{},
-		members:  map[feature.Name]map[enroll.MembershipName]enroll.MemberFeature{},
+		members:  map[feature.Name]featureMembers{},
 	}
 	err := c.eachFeature(ctx, fleet, featureFields+","+memberFields, func(def *feature.Definition, f rawFeature) error {
 		members, err := f.toMembers(def, fleet)
@@ -95,10 +110,11 @@ func (c *Client) listFeaturesWithMembers(ctx context.Context, fleet string) (fea
 }
 
 // eachFeature visits those of a fleet's features that internal/feature knows, with the given fields read.
+// Unless a partial answer is asked for, Hub fails the whole list when one region is unreachable.
 func (c *Client) eachFeature(ctx context.Context, fleet, fields string, visit func(*feature.Definition, rawFeature) error) error {
 	ctx, response := keepRawResponse(ctx)
-	list := c.hub.Projects.Locations.Features.List(locationName(fleet, "global")).
-		Fields(googleapi.Field("nextPageToken,resources(" + fields + ")"))
+	list := c.hub.Projects.Locations.Features.List(locationName(fleet, "global")).ReturnPartialSuccess(true).
+		Fields("nextPageToken", googleapi.Field(under("resources", fields)))
 	return eachPage(ctx, c, fleet, list, func(page *hubv1.ListFeaturesResponse) (string, error) {
 		var raw struct{ Resources []rawFeature }
 		if err := response.decode(&raw); err != nil {
@@ -147,7 +163,7 @@ func (c *Client) MemberFeatures(ctx context.Context, name enroll.MembershipName)
 func (c *Client) MemberFeatureV1(ctx context.Context, name enroll.MembershipName, f feature.Name) (enroll.MemberFeature, error) {
 	ctx, response := keepRawResponse(ctx)
 	_, err := call(ctx, c, name.Fleet, func() (*hubv1.Feature, error) {
-		return c.hub.Projects.Locations.Features.Get(featureName(name.Fleet, f)).Fields(memberFields).Context(ctx).Do()
+		return c.hub.Projects.Locations.Features.Get(featureName(name.Fleet, f)).ReturnPartialSuccess(true).Fields(memberFields).Context(ctx).Do()
 	})
 	if err != nil {
 		return enroll.MemberFeature{}, err
@@ -157,5 +173,8 @@ func (c *Client) MemberFeatureV1(ctx context.Context, name enroll.MembershipName
 		return enroll.MemberFeature{}, err
 	}
 	members, err := raw.toMembers(feature.Lookup(string(f)), name.Fleet)
-	return members[name], err
+	if err != nil {
+		return enroll.MemberFeature{}, err
+	}
+	return members.get(name)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
-const membershipFields = "name,uniqueId,endpoint,authority/issuer,labels,state,createTime"
+const membershipFields = "name,uniqueId,endpoint,authority.issuer,labels,state,createTime"
 
 // Membership reads one membership. It returns nil if there is none.
 func (c *Client) Membership(ctx context.Context, name enroll.MembershipName) (*enroll.Membership, error) {
@@ -27,22 +27,29 @@ func (c *Client) Membership(ctx context.Context, name enroll.MembershipName) (*e
 	return new(toMembership(name, found)), nil
 }
 
-// Roster lists a fleet's memberships in every location.
+// Roster lists a fleet's memberships in every location. If Hub could not reach some, it returns the
+// roster of the others together with the error.
 func (c *Client) Roster(ctx context.Context, fleet string, fresh bool) (*enroll.Roster, error) {
-	return c.rosters.get(ctx, fleet, fresh, func() (*enroll.Roster, error) { return c.listMemberships(ctx, fleet) })
+	roster, err := c.rosters.get(ctx, fleet, fresh, func() (*enroll.Roster, error) { return c.listMemberships(ctx, fleet) })
+	if err != nil {
+		return nil, err
+	}
+	if len(roster.Unreachable) > 0 {
+		return roster, incompleteList("memberships", fleet, roster.Unreachable)
+	}
+	return roster, nil
 }
 
 func (c *Client) listMemberships(ctx context.Context, fleet string) (*enroll.Roster, error) {
-	ctx = callctx.SetHeaders(ctx, callctx.XGoogFieldMaskHeader, "nextPageToken,unreachable,resources("+membershipFields+")")
+	ctx = callctx.SetHeaders(ctx, callctx.XGoogFieldMaskHeader, "nextPageToken,unreachable,"+under("resources", membershipFields))
 	list := membershipPager{
 		client:  c.members,
 		request: &gkehubpb.ListMembershipsRequest{Parent: locationName(fleet, allLocations), PageSize: pageSize},
 	}
 	var all []enroll.Membership
+	var unreachable []string
 	err := eachPage(ctx, c, fleet, list, func(page *gkehubpb.ListMembershipsResponse) (string, error) {
-		if len(page.GetUnreachable()) > 0 {
-			return "", incompleteList("memberships", fleet, page.GetUnreachable())
-		}
+		unreachable = append(unreachable, page.GetUnreachable()...)
 		for _, found := range page.GetResources() {
 			name, err := parseMembershipIn(fleet, found.GetName())
 			if err != nil {
@@ -55,7 +62,12 @@ func (c *Client) listMemberships(ctx context.Context, fleet string) (*enroll.Ros
 	if err != nil {
 		return nil, err
 	}
-	return enroll.NewRoster(all), nil
+	roster := enroll.NewRoster(all)
+	roster.Unreachable, err = unreachableLocations("memberships", fleet, unreachable)
+	if err != nil {
+		return nil, err
+	}
+	return roster, nil
 }
 
 func toMembership(name enroll.MembershipName, from *gkehubpb.Membership) enroll.Membership {

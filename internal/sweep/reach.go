@@ -113,8 +113,12 @@ func sortedSet(items []string) []string {
 // fleetReach returns the projects that have clusters in a fleet, and the fleet's own.
 func (s *Scan) fleetReach(ctx context.Context, fleet string) ([]string, []Unreadable) {
 	roster, err := s.cloud.Roster(ctx, fleet, false)
+	var unreadable []Unreadable
 	if err != nil {
-		return nil, []Unreadable{unreadableProject(fleet, err)}
+		unreadable = append(unreadable, unreadableProject(fleet, err))
+	}
+	if roster == nil {
+		return nil, unreadable
 	}
 	projects := []string{fleet}
 	for _, member := range roster.All() {
@@ -122,7 +126,7 @@ func (s *Scan) fleetReach(ctx context.Context, fleet string) ([]string, []Unread
 			projects = append(projects, member.Link.Project)
 		}
 	}
-	return sortedSet(projects), nil
+	return sortedSet(projects), unreadable
 }
 
 // expectsClustersIn reports whether a policy or ENROLLER_FLEETS names the project itself, not just a folder above it.

@@ -127,10 +127,11 @@ func (s *Scan) listTargets(ctx context.Context, project enroll.Project, records 
 		return targets, unreadable
 	}
 	roster, err := s.cloud.Roster(ctx, project.ID, false)
-	if err != nil {
-		if expectsFleet || isPassing(err) {
-			unreadable = append(unreadable, unreadableProject(project.ID, err))
-		}
+	hidesMembers := expectsFleet || isPassing(err)
+	if err != nil && hidesMembers {
+		unreadable = append(unreadable, unreadableProject(project.ID, err))
+	}
+	if roster == nil {
 		return targets, unreadable
 	}
 	for _, member := range roster.All() {

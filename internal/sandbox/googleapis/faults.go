@@ -11,7 +11,7 @@ import (
 )
 
 // Fault spoils some of the function's calls. It has exactly one of Status,
-// OperationCode, LoseResponse, Ignore and Clear.
+// OperationCode, LoseResponse, Ignore, Unreachable and Clear.
 type Fault struct {
 	// Match is a regular expression on "METHOD URL", with the production URL
 	// and its query.
@@ -31,6 +31,8 @@ type Fault struct {
 	LoseResponse bool `json:"loseResponse,omitempty"`
 	// Ignore reports the operation as done without doing it.
 	Ignore bool `json:"ignore,omitempty"`
+	// Unreachable is a Hub location that is out. Calls to it fail, and lists leave it out and say so.
+	Unreachable string `json:"unreachable,omitempty"`
 	// Clear ends all faults.
 	Clear bool `json:"clear,omitempty"`
 }
@@ -43,7 +45,7 @@ type activeFault struct {
 // AddFault adds a fault. Where several match a call, the oldest applies.
 func (s *Server) AddFault(f Fault) error {
 	kinds := 0
-	for _, set := range []bool{f.Status != 0, f.OperationCode != 0, f.LoseResponse, f.Ignore, f.Clear} {
+	for _, set := range []bool{f.Status != 0, f.OperationCode != 0, f.LoseResponse, f.Ignore, f.Unreachable != "", f.Clear} {
 		if set {
 			kinds++
 		}
@@ -53,7 +55,11 @@ func (s *Server) AddFault(f Fault) error {
 	case err != nil:
 		return fmt.Errorf("fault.match: %w", err)
 	case kinds != 1:
-		return errors.New("a fault needs exactly one of status, operationCode, loseResponse, ignore and clear")
+		return errors.New("a fault needs exactly one of status, operationCode, loseResponse, ignore, unreachable and clear")
+	case f.Unreachable != "" && checkHubLocation(f.Unreachable) != nil:
+		return fmt.Errorf("fault.unreachable is %q: use a region, such as us-east1, or global", f.Unreachable)
+	case f.Unreachable != "" && f != Fault{Unreachable: f.Unreachable}:
+		return errors.New("fault.unreachable stands alone: it spoils every call until a fault with clear")
 	case f.Status != 0 && (f.Status < 400 || f.Status > 599):
 		return fmt.Errorf("fault.status is %d: use an HTTP error status, 400 to 599", f.Status)
 	case f.OperationCode < 0 || f.OperationCode >= len(codes):
@@ -63,9 +69,12 @@ func (s *Server) AddFault(f Fault) error {
 	}
 	s.mu.Lock()
 	defer s.unlock()
-	if f.Clear {
-		s.faults = nil
-	} else {
+	switch {
+	case f.Clear:
+		s.faults, s.unreachable = nil, nil
+	case f.Unreachable != "":
+		s.unreachable = append(s.unreachable, f.Unreachable)
+	default:
 		s.faults = append(s.faults, &activeFault{f, match})
 	}
 	return nil

@@ -77,15 +77,21 @@ func (s *Server) getFeature(r *request) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.renderFeature(f, r.function, r.selection), nil
+	if err := s.checkPartialAllowed(r); err != nil {
+		return nil, err
+	}
+	return s.reachablePart(r, s.renderFeature(f, r.function, r.selection)), nil
 }
 
 func (s *Server) listFeatures(r *request) (object, error) {
 	if location := r.ids["locations"]; location != "global" && location != "-" {
 		return object{}, nil
 	}
+	if err := s.checkPartialAllowed(r); err != nil {
+		return nil, err
+	}
 	return page(r, "resources", 0, r.project.features, func(f *feature) object {
-		return s.renderFeature(f, r.function, r.selection["resources"])
+		return s.reachablePart(r, s.renderFeature(f, r.function, r.selection["resources"]))
 	})
 }
 
@@ -161,6 +167,11 @@ func (s *Server) updateFeature(r *request) (object, error) {
 	writes, err := s.planSpecWrites(f, next, objectAt(next, "membershipSpecs"))
 	if err != nil {
 		return nil, err
+	}
+	for m := range writes {
+		if slices.Contains(s.unreachableFor(r), m.location) {
+			return nil, locationUnreachable(m.location)
+		}
 	}
 	if f.state != "ACTIVE" {
 		return nil, cannotQueue()

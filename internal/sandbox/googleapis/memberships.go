@@ -3,6 +3,7 @@ package googleapis
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 )
 
@@ -152,12 +153,15 @@ func (s *Server) getMembership(r *request) (object, error) {
 
 // listMemberships ignores a filter, since what Hub can filter on is not known.
 func (s *Server) listMemberships(r *request) (object, error) {
-	members := r.project.memberships
+	members := maps.Clone(r.project.memberships)
+	render := func(m *membership) object { return m.render(r.version) }
 	if location := r.ids["locations"]; location != "-" {
-		members = maps.Clone(members)
 		maps.DeleteFunc(members, func(_ string, m *membership) bool { return m.location != location })
+		return page(r, "resources", 0, members, render)
 	}
-	return page(r, "resources", 0, members, func(m *membership) object { return m.render(r.version) })
+	maps.DeleteFunc(members, func(_ string, m *membership) bool { return slices.Contains(s.unreachableFor(r), m.location) })
+	list, err := page(r, "resources", 0, members, render)
+	return s.withUnreachable(r, list), err
 }
 
 func (s *Server) createMembership(r *request) (object, error) {

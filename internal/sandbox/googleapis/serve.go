@@ -183,6 +183,10 @@ func (s *Server) answer(r *request) ([]byte, error) {
 	if r.route.handle == nil || r.host != "" && r.host != r.route.service {
 		return nil, noRoute(r.method, r.host+r.target.Path)
 	}
+	if strings.ContainsAny(r.fieldMask, "/()") {
+		// Google documents only dotted paths for the header.
+		return nil, invalid("Request contains an invalid argument.").with(badRequest("X-Goog-FieldMask", "Not a list of dotted paths: "+r.fieldMask))
+	}
 	var err error
 	r.selection, err = parseSelection(cmp.Or(r.query.Get("fields"), r.query.Get("$fields"), r.fieldMask), r.route.response)
 	if err != nil {
@@ -194,6 +198,9 @@ func (s *Server) answer(r *request) ([]byte, error) {
 		}
 	}
 	if err := s.admit(r); err != nil {
+		return nil, err
+	}
+	if err := s.checkReachable(r); err != nil {
 		return nil, err
 	}
 	response, err := s.replay(r)

@@ -100,6 +100,8 @@ type Server struct {
 	step       int
 	serial     int
 	instant    bool
+
+	unreachable []string // Hub locations
 }
 
 // New returns a server that holds the configured projects and nothing else.
