@@ -66,8 +66,9 @@ type ledger struct {
 // featureLedger is what is remembered of one feature on the membership.
 type featureLedger struct {
 	memberspec.Memory
-	// WrittenAt is when our latest write landed.
-	WrittenAt time.Time `json:"writtenAt,omitzero"`
+	// WrittenAt is the earliest that our latest write can have landed, and ReadBackAt is when a read first showed it.
+	WrittenAt  time.Time `json:"writtenAt,omitzero"`
+	ReadBackAt time.Time `json:"readBackAt,omitzero"`
 	// UnhealthySince is when the feature was first seen not to be healthy after that.
 	UnhealthySince time.Time `json:"unwellSince,omitzero"`
 	// Outcome holds for as long as the live and wanted specs have the digest OutcomeFor.

@@ -10,16 +10,13 @@ import (
 // HealthDeadline is how long a feature may take to become healthy. The mesh can take twenty minutes.
 const HealthDeadline = 30 * time.Minute
 
-// health returns a feature's health with Google's words for it. A state from before our latest
-// write says nothing about that write.
+// health returns a feature's health since our latest write, and why it is not healthy.
 func (p *planner) health(name feature.Name) (feature.Health, string) {
-	state := p.Observed.Specs[name].State
-	writtenAt := p.ledger.Features[name].WrittenAt
-	outdated := !writtenAt.IsZero() && !state.UpdatedAt.After(writtenAt)
-	if state.Health == "" || outdated {
-		return feature.Pending, ""
-	}
-	return state.Health, clip(feature.Redact(state.Message), longestMessage)
+	f := p.ledger.Features[name]
+	// Format 1 did not keep the time of the read-back.
+	write := landing{earliest: f.WrittenAt, readBack: laterOf(f.WrittenAt, f.ReadBackAt)}
+	health, message := healthAfter(write, p.Observed.Specs[name].State, p.Now)
+	return health, clip(message, longestMessage)
 }
 
 // withHealth adds a feature's health to its status, and has the tick follow the feature until it is
@@ -57,17 +54,13 @@ func (p *planner) withHealth(name feature.Name, status FeatureStatus) FeatureSta
 // The short waits are a little under whole minutes, so that they do not miss a tick.
 func nextHealthLook(health feature.Health, f featureLedger, now time.Time) time.Time {
 	if health == feature.Healthy {
-		// Just after a write, a healthy state may still be about the spec before it.
-		if now.Sub(f.WrittenAt) < time.Minute {
-			return f.WrittenAt.Add(3 * time.Minute)
-		}
 		return time.Time{}
 	}
 	unhealthyFor := now.Sub(f.UnhealthySince)
 	switch {
 	case unhealthyFor >= HealthDeadline:
 		return time.Time{}
-	case health == feature.Pending && unhealthyFor < 5*time.Minute:
+	case health == feature.Pending && unhealthyFor < unchangedAfter:
 		return now.Add(45 * time.Second)
 	default:
 		wait := max(unhealthyFor/4, 105*time.Second)
@@ -75,20 +68,10 @@ func nextHealthLook(health feature.Health, f featureLedger, now time.Time) time.
 	}
 }
 
-func isWorking(health feature.Health) bool {
-	return health == feature.Healthy || health == feature.Warning
-}
-
 // healthyAndSettled reports whether a feature works, by a state that cannot be about the spec before.
 func (p *planner) healthyAndSettled(name feature.Name) bool {
 	health, _ := p.health(name)
 	phase := p.ledger.Attempts[specKey(name)].phase(p.Now)
 	nothingOnItsWay := phase == notSent || phase == failed
-	justWritten := p.Now.Sub(p.featureLedger(name).WrittenAt) < stateLag
-	return isWorking(health) && nothingOnItsWay && !justWritten
-}
-
-func isFailing(health feature.Health, overdue bool) bool {
-	neverSettled := health == feature.Pending && overdue
-	return health == feature.Error || neverSettled
+	return isWorking(health) && nothingOnItsWay
 }

@@ -130,6 +130,7 @@ func (p *planner) noteLanding(name feature.Name) {
 	if attempted && !a.ChangesNothing {
 		f := p.featureLedger(name)
 		f.WrittenAt = a.landedAt()
+		f.ReadBackAt = p.Now
 		f.UnhealthySince = time.Time{}
 		p.setFeatureLedger(name, f)
 	}

@@ -177,7 +177,8 @@ func TestPlanHealth(t *testing.T) {
 	}{
 		{name: "no state yet", health: feature.Pending, followed: true},
 		{name: "a state from before our write", story: story{meshReports(feature.Healthy), later(time.Minute)}, health: feature.Pending, followed: true},
-		{name: "healthy", story: story{later(5 * time.Minute), meshReports(feature.Healthy)}, health: feature.Healthy},
+		{name: "healthy", story: story{recorded, later(2 * time.Minute), meshReports(feature.Healthy)}, health: feature.Healthy},
+		{name: "healthy before our write, and ever since", story: story{later(-time.Hour), meshReports(feature.Healthy), later(time.Hour), recorded, later(5 * time.Minute)}, health: feature.Healthy},
 		{name: "an error for 29 minutes", story: story{recorded, later(29 * time.Minute), meshReports(feature.Error)}, health: feature.Error, followed: true},
 		{name: "an error for 30 minutes", story: story{recorded, later(30 * time.Minute), meshReports(feature.Error)}, health: feature.Error, overdue: true},
 	}

@@ -11,8 +11,6 @@ import (
 const (
 	// errorLimit is how long a feature has to be read as Error for its write to have failed.
 	errorLimit = 3 * time.Minute
-	// stateLag is how long after a write a feature's state may still be about the spec before it.
-	stateLag = time.Minute
 	// firstVerdictAfter is when a written feature's health is first looked at. None settles sooner.
 	firstVerdictAfter = 2 * time.Minute
 	// mostRelapses is how often a soak may start again before the cluster is taken to show nothing.
@@ -165,15 +163,9 @@ func (w watch) missing(e evidence, now time.Time) watch {
 
 // withState judges a write that is in place by its feature's state.
 func (w watch) withState(state feature.State, soak time.Duration, now time.Time) watch {
-	health := state.Health
-	if health == "" || !state.UpdatedAt.After(w.SentAt) {
-		health = feature.Pending
-	}
+	health, message := healthAfter(landing{earliest: w.SentAt, readBack: w.LandedAt}, state, now)
 	sameWarning := health == feature.Warning && w.HadWarning
 	works := health == feature.Healthy || sameWarning
-	if works && now.Sub(w.LandedAt) < stateLag {
-		return w
-	}
 	if works {
 		return w.healthy(earlierOf(laterOf(state.UpdatedAt, w.LandedAt), now), soak, now)
 	}
@@ -192,7 +184,7 @@ func (w watch) withState(state feature.State, soak time.Duration, now time.Time)
 	case w.ErrorSince.IsZero():
 		w.ErrorSince = now
 	}
-	message := clip(feature.Redact(state.Message), longestValue)
+	message = clip(message, longestValue)
 	switch {
 	case health == feature.Error && now.Sub(w.ErrorSince) >= errorLimit:
 		return w.failed(fmt.Sprintf("%s is in error: %s", w.Feature, message), false)
@@ -265,7 +257,7 @@ func (w watch) nextLook(now time.Time) time.Time {
 		return time.Time{}
 	case w.landed() && now.Sub(w.LandedAt) < firstVerdictAfter:
 		return w.LandedAt.Add(firstVerdictAfter)
-	case now.Sub(w.Since) < 5*time.Minute:
+	case now.Sub(laterOf(w.Since, w.LandedAt)) < unchangedAfter:
 		return now.Add(45 * time.Second)
 	default:
 		return now.Add(5 * time.Minute)

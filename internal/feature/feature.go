@@ -4,7 +4,6 @@
 package feature
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -57,7 +56,7 @@ type Definition struct {
 	// complete, if set, adjusts a spec that is about to be sent, so that its settings take effect.
 	complete func(Spec)
 	// health, if set, reads the feature's own part of a member's state. The overall code is always read.
-	health func(*State, json.RawMessage)
+	health func(*State, reading)
 }
 
 // serverDefault is the value in effect when a field is omitted from a spec that has something

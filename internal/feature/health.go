@@ -1,14 +1,14 @@
 package feature
 
 import (
+	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 )
 
-// Health says whether a feature works on a member. Applied is not healthy.
+// Health says whether a member's state shows what its spec asks for, be that on or off. Applied is not healthy.
 type Health string
 
 // The kinds of health, from best to worst.
@@ -21,129 +21,106 @@ const (
 
 var bestToWorst = []Health{Healthy, Warning, Pending, Error}
 
-// State is a member's feature state, which is the same in v1 and v2. The zero value is no state yet.
-type State struct {
-	Health Health
-	// Message is Google's own, for a feature that is not healthy.
-	Message   string
-	UpdatedAt time.Time
+// WorseThan compares two kinds of health. An empty one is better than any other.
+func (h Health) WorseThan(other Health) bool {
+	return slices.Index(bestToWorst, h) > slices.Index(bestToWorst, other)
 }
 
-// note keeps the worst finding, and the first message for it. An empty health is better than any other.
+// State is a member's feature state, judged against its spec. The zero value is no state yet.
+type State struct {
+	Health Health
+	// Message says why the feature is not healthy, in Google's words where it has any.
+	Message   string
+	UpdatedAt time.Time
+	// EchoesSpec says that the state repeats the whole spec, and so is about that spec whatever its time.
+	EchoesSpec bool
+	// Installed says whether Google runs the feature on the cluster. It is nil where the state does not tell.
+	Installed *bool
+	// Version is the one that runs, where the state names it.
+	Version string
+	// Notice warns of something that works today and is going away.
+	Notice string
+}
+
+// note keeps the worst finding, and the first message for it.
 func (s *State) note(health Health, message string) {
-	isWorse := slices.Index(bestToWorst, health) > slices.Index(bestToWorst, s.Health)
 	isFirstMessage := health == s.Health && s.Message == ""
-	if isWorse || isFirstMessage {
+	if health.WorseThan(s.Health) || isFirstMessage {
 		s.Health, s.Message = health, message
 	}
 }
 
-// These give the health that each of Google's codes stands for. A code that is not listed says nothing.
-var (
-	overallCodes    = map[string]Health{"OK": Healthy, "WARNING": Warning, "ERROR": Error}
-	configSyncCodes = map[string]Health{"CONFIG_SYNC_ERROR": Error, "CONFIG_SYNC_PENDING": Pending}
-	syncCodes       = map[string]Health{
-		"SYNCED":  Healthy,
-		"PENDING": Pending, "UNREACHABLE": Pending,
-		"ERROR": Error, "UNAUTHORIZED": Error,
+// noteInstalled looks a code up in a table that leaves out those which do not tell.
+func (s *State) noteInstalled(codes map[string]bool, code string) {
+	if installed, tells := codes[code]; tells {
+		s.Installed = &installed
 	}
-	meshSeverities = map[string]Health{"ERROR": Error, "WARNING": Warning}
-	meshPlaneCodes = map[string]Health{
-		"ACTIVE": Healthy, "DISABLED": Healthy,
-		"NEEDS_ATTENTION": Warning, "DEGRADED": Warning,
-		"PROVISIONING": Pending, "DEPROVISIONING": Pending,
-		"FAILED_PRECONDITION": Error, "STALLED": Error,
+}
+
+// IsInstalled reports whether the state shows that Google runs the feature.
+func (s State) IsInstalled() bool { return s.Installed != nil && *s.Installed }
+
+// reading is what a feature's reader is given.
+type reading struct {
+	def *Definition
+	// spec is the member's, and details is the feature's own part of its state, which may be missing.
+	spec    Spec
+	details json.RawMessage
+}
+
+// decode leaves unset what cannot be decoded. A state that shows too little is then Pending.
+func (r reading) decode(into any) { _ = json.Unmarshal(r.details, into) }
+
+// noteEcho compares the spec with the copy of it that a state holds. Google is only known to copy
+// the given blocks faithfully, so a difference elsewhere neither holds the state back nor vouches for it.
+func (s *State) noteEcho(r reading, echo Spec, blocks ...Path) {
+	if echo == nil {
+		return
 	}
-	policyControllerCodes = map[string]Health{
-		"ACTIVE":     Healthy,
-		"INSTALLING": Pending, "UPDATING": Pending, "DECOMMISSIONING": Pending,
-		"CLUSTER_ERROR": Error, "HUB_ERROR": Error,
+	differences := r.def.Differences(r.def.Fields(echo), r.def.Fields(r.spec))
+	var behind []string
+	for _, path := range differences {
+		if slices.ContainsFunc(blocks, path.Within) {
+			behind = append(behind, path.String())
+		}
 	}
-	identityServiceCodes = map[string]Health{"OK": Healthy, "ERROR": Error}
+	if len(behind) > 0 {
+		s.note(Pending, "The cluster has not yet taken up "+strings.Join(behind, ", ")+".")
+	}
+	// Secrets cannot be compared, so the copy of a spec that has one may be from before it changed.
+	s.EchoesSpec = len(differences) == 0 && !r.spec.HasSealedSecret()
+}
+
+// These are for a state that has nothing wrong with it, but is not what the spec asks for.
+const (
+	notYetInstalled = "It is not installed yet."
+	stillInstalled  = "It is still installed."
 )
 
-// ReadState reads a member's entry in membershipStates, or a v2 member feature's state.
-func (d *Definition) ReadState(entry map[string]json.RawMessage) State {
+// overallCodes gives the health that each of Hub's codes stands for. Here and in each reader's
+// tables, a code that is not listed says nothing.
+var overallCodes = map[string]Health{"OK": Healthy, "WARNING": Warning, "ERROR": Error}
+
+// ReadState judges a member's entry in membershipStates, or a v2 member feature's state, against the
+// member's spec. Hub's overall code is not enough, since it is OK for a feature that is not installed.
+func (d *Definition) ReadState(entry map[string]json.RawMessage, spec Spec) State {
+	if len(entry) == 0 {
+		return State{}
+	}
 	var overall struct {
 		Code, Description string
 		UpdateTime        time.Time
 	}
-	// What cannot be decoded is left unset. A state with no health counts as Pending.
-	_ = json.Unmarshal(entry["state"], &overall)
+	_ = json.Unmarshal(entry["state"], &overall) // what cannot be decoded says nothing
 	s := State{UpdatedAt: overall.UpdateTime}
-	if details := entry[string(d.Name)]; details != nil && d.health != nil {
-		d.health(&s, details)
+	if d.health != nil {
+		d.health(&s, reading{def: d, spec: spec, details: entry[string(d.Name)]})
 	}
 	s.note(overallCodes[overall.Code], overall.Description)
 	if s.Health == Healthy {
 		s.Message = ""
-	} else if s.Message == "" {
-		s.Message = overall.Description
+	} else {
+		s.Message = cmp.Or(s.Message, overall.Description)
 	}
 	return s
-}
-
-type stateError struct{ ErrorMessage string }
-
-func configSyncHealth(s *State, text json.RawMessage) {
-	var state struct {
-		OperatorState   struct{ Errors []stateError }
-		ConfigSyncState struct {
-			State     string
-			Errors    []stateError
-			SyncState struct {
-				Code   string
-				Errors []stateError
-			}
-		}
-	}
-	_ = json.Unmarshal(text, &state)
-	sync := state.ConfigSyncState
-	for _, e := range slices.Concat(sync.SyncState.Errors, sync.Errors, state.OperatorState.Errors) {
-		s.note(Error, e.ErrorMessage)
-	}
-	s.note(configSyncCodes[sync.State], "")
-	s.note(syncCodes[sync.SyncState.Code], "")
-}
-
-func meshHealth(s *State, text json.RawMessage) {
-	type plane struct {
-		State   string
-		Details []struct{ Details string }
-	}
-	var state struct {
-		ControlPlaneManagement, DataPlaneManagement plane
-		Conditions                                  []struct{ Severity, Details string }
-	}
-	_ = json.Unmarshal(text, &state)
-	for _, condition := range state.Conditions {
-		s.note(meshSeverities[condition.Severity], condition.Details)
-	}
-	for _, p := range []plane{state.ControlPlaneManagement, state.DataPlaneManagement} {
-		var details []string
-		for _, d := range p.Details {
-			details = append(details, d.Details)
-		}
-		s.note(meshPlaneCodes[p.State], strings.Join(details, " "))
-	}
-}
-
-func policyControllerHealth(s *State, text json.RawMessage) {
-	type component struct{ State, Details string }
-	var state struct {
-		State           string
-		ComponentStates map[string]component
-	}
-	_ = json.Unmarshal(text, &state)
-	for _, name := range slices.Sorted(maps.Keys(state.ComponentStates)) {
-		c := state.ComponentStates[name]
-		s.note(policyControllerCodes[c.State], c.Details)
-	}
-	s.note(policyControllerCodes[state.State], "")
-}
-
-func identityServiceHealth(s *State, text json.RawMessage) {
-	var state struct{ State, FailureReason string }
-	_ = json.Unmarshal(text, &state)
-	s.note(identityServiceCodes[state.State], state.FailureReason)
 }

@@ -58,7 +58,7 @@ func (f rawFeature) toMembers(def *feature.Definition, fleet string) (featureMem
 		if err != nil {
 			return featureMembers{}, err
 		}
-		members.byName[name] = spec.toMemberFeature(def.V1Key, def.ReadState(f.MembershipStates[key]))
+		members.byName[name] = spec.toMemberFeature(def, def.V1Key, f.MembershipStates[key])
 	}
 	return members, nil
 }
@@ -73,8 +73,8 @@ type rawMembershipFeature struct {
 // rawSpec is a member's spec in v1 or v2. It holds the settings under the feature's key, and the origin.
 type rawSpec map[string]feature.Spec
 
-func (s rawSpec) toMemberFeature(key string, state feature.State) enroll.MemberFeature {
-	return enroll.MemberFeature{Spec: s[key], Origin: s["origin"].Text("type"), State: state}
+func (s rawSpec) toMemberFeature(def *feature.Definition, key string, state map[string]json.RawMessage) enroll.MemberFeature {
+	return enroll.MemberFeature{Spec: s[key], Origin: s["origin"].Text("type"), State: def.ReadState(state, s[key])}
 }
 
 // FleetFeatures lists a fleet's features with their defaults, but without their members.
@@ -148,7 +148,7 @@ func (c *Client) MemberFeatures(ctx context.Context, name enroll.MembershipName)
 		}
 		for _, f := range raw.MembershipFeatures {
 			if def := feature.Lookup(path.Base(f.Name)); def != nil {
-				found[def.Name] = f.Spec.toMemberFeature(string(def.Name), def.ReadState(f.State))
+				found[def.Name] = f.Spec.toMemberFeature(def, string(def.Name), f.State)
 			}
 		}
 		return page.NextPageToken, nil

@@ -20,14 +20,30 @@ type featureKind struct {
 	// fill adds what the server does.
 	fill func(spec object) object
 	// state describes a member: the feature's own state, and a summary.
-	state func(spec object, p phase, since string) (details object, description string)
+	state func(now stage) (details object, description string)
+	// runs reports whether a spec has Google run the feature on the cluster. It is set wherever state is.
+	runs func(spec object) bool
+	// reportsWithoutSpec says that a member with no spec has a state too.
+	reportsWithoutSpec bool
 }
 
 var featureKinds = map[string]featureKind{
-	"configmanagement": {[]string{"anthosconfigmanagement.googleapis.com"}, checkConfigSync, fillConfigSync, configSyncState},
-	"identityservice":  {[]string{"anthosidentityservice.googleapis.com"}, nil, encryptSecrets, identityServiceState},
-	"policycontroller": {[]string{"anthospolicycontroller.googleapis.com"}, checkPolicyController, fillPolicyController, policyControllerState},
-	"servicemesh":      {[]string{"mesh.googleapis.com", "meshconfig.googleapis.com"}, checkMesh, nil, meshState},
+	"configmanagement": {
+		services: []string{"anthosconfigmanagement.googleapis.com"},
+		check:    checkConfigSync, fill: fillConfigSync, state: configSyncState, runs: configSyncRuns,
+	},
+	"identityservice": {
+		services: []string{"anthosidentityservice.googleapis.com"},
+		fill:     encryptSecrets, state: identityServiceState, runs: identityServiceRuns,
+	},
+	"policycontroller": {
+		services: []string{"anthospolicycontroller.googleapis.com"},
+		check:    checkPolicyController, fill: fillPolicyController, state: policyControllerState, runs: policyControllerRuns,
+	},
+	"servicemesh": {
+		services: []string{"mesh.googleapis.com", "meshconfig.googleapis.com"},
+		check:    checkMesh, state: meshState, runs: meshRuns, reportsWithoutSpec: true,
+	},
 
 	// These can be enabled, and do nothing.
 	"appdevexperience": {}, "authorizer": {}, "cloudbuild": {}, "clusterupgrade": {}, "dataplanev2": {},

@@ -41,22 +41,20 @@ func (f *feature) store(doc object) {
 func (s *Server) renderFeature(f *feature, mayBeStale bool, sel selection) object {
 	var specs, states object
 	if sel.wants("membershipSpecs") {
-		specs = f.perMember(func(slot *slot) object { return s.renderSpecV1(f, s.read(slot, mayBeStale)) })
+		specs = f.perMember(func(m *membership) object { return s.renderSpecV1(f, s.read(m.slots[f.id], mayBeStale)) })
 	}
 	if sel.wants("membershipStates") {
-		states = f.perMember(func(slot *slot) object { return s.stateOf(f.id, slot.current) })
+		states = f.perMember(func(m *membership) object { return s.stateOf(m, f.id, m.spec(f.id)) })
 	}
 	return overlay(f.doc, object{"resourceState": object{"state": f.state}, "membershipSpecs": specs, "membershipStates": states})
 }
 
 // perMember returns a map by member, or nil if it would be empty.
-func (f *feature) perMember(render func(*slot) object) object {
+func (f *feature) perMember(render func(*membership) object) object {
 	out := object{}
 	for _, m := range f.fleet.memberships {
-		if slot := m.slots[f.id]; slot != nil {
-			if v := render(slot); v != nil {
-				out[m.specKey()] = v
-			}
+		if v := render(m); v != nil {
+			out[m.specKey()] = v
 		}
 	}
 	if len(out) == 0 {

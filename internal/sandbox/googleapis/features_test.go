@@ -93,7 +93,7 @@ func TestDeletingASpec(t *testing.T) {
 	w.want(w.call("GET", webMesh, ""), "spec.servicemesh", manualMesh) // the stale read
 	w.wantError(w.call("GET", webMesh, ""), "404 NOT_FOUND")
 	w.want(w.get(features+"/servicemesh"), "membershipSpecs", "null")
-	w.want(w.get(features+"/servicemesh"), "membershipStates", "null")
+	w.want(w.get(features+"/servicemesh"), "membershipStates."+webKey+".servicemesh.controlPlaneManagement.state", `"DISABLED"`)
 }
 
 func TestStoredSpecs(t *testing.T) {
@@ -122,37 +122,6 @@ func TestStaleReads(t *testing.T) {
 	w.want(w.call("GET", webMesh, ""), "spec.servicemesh", manualMesh)
 	w.finish("PATCH", meshSpecs, syncToDefault)
 	w.want(w.call("GET", webMesh, ""), "spec.servicemesh", manualMesh)
-}
-
-func TestHealth(t *testing.T) {
-	for feature, spec := range map[string]string{
-		"configmanagement": `{"configSync":{"enabled":true,"git":{"policyDir":"typo"}}}`,
-		"servicemesh":      autoMesh,
-		"policycontroller": `{"version":"1.20.0"}`,
-		"identityservice":  `{"authMethods":[{"name":"typo"}]}`,
-	} {
-		w := newWorld(t, Hub{Unhealthy: []string{"typo|AUTOMATIC|1.20.0"}})
-		url := webFeatures + "/" + feature
-		w.given("POST", members+"?membershipId=web", webMember)
-		w.given("POST", features+"?featureId="+feature, "")
-		w.given("PATCH", url+upsert, `{"spec":{"`+feature+`":{}}}`)
-		w.do("PATCH", url+upsert, `{"spec":{"`+feature+`":`+spec+`}}`)
-		for _, step := range []struct {
-			wait          time.Duration
-			code, updated string
-		}{{21 * time.Second, `"OK"`, "00:00"}, {time.Second, "null", "00:22"}, {100 * time.Second, `"ERROR"`, "02:02"}} {
-			w.clock.advance(step.wait)
-			v2, v1 := w.get(url), w.get(features+"/"+feature)
-			w.want(v2, "state.state.code", step.code)
-			w.want(v2, "state.state.updateTime", `"2026-01-01T00:`+step.updated+`Z"`)
-			w.want(v1, "membershipStates."+webKey, string(encode(v2["state"])))
-			// What is served must itself fit Google's schemas.
-			_, _, err := decode(encode(v2), "v2.MembershipFeature")
-			w.must(err)
-			_, _, err = decode(encode(v1), "v1.Feature")
-			w.must(err)
-		}
-	}
 }
 
 func BenchmarkMemberWriteAndRead(b *testing.B) {

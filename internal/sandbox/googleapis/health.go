@@ -1,12 +1,15 @@
 package googleapis
 
 import (
-	"cmp"
+	"bytes"
 	"time"
 )
 
+// This file says when a member's feature state changes. featurestates.go says what it holds.
+
 const (
 	stateLag     = 20 * time.Second // until a write shows in the member's state
+	timeToStart  = 90 * time.Second // until a feature that was not running begins to be installed
 	timeToSettle = 2 * time.Minute  // until the state is final
 )
 
@@ -18,99 +21,80 @@ const (
 	failed
 )
 
-// stateOf returns a member's feature state, the same in v1 and v2, or nil. It
-// is worked out from the time of the write, so it needs no timers.
-func (s *Server) stateOf(feature string, spec *memberSpec) object {
-	describe := featureKinds[feature].state
-	if spec == nil || describe == nil {
-		return nil
-	}
-	p, since := healthy, spec.written
-	switch age := s.clock.Now().Sub(spec.written); {
-	case spec.settled:
-	case age < stateLag:
-		return spec.stateBefore
-	case age < timeToSettle:
-		p, since = pending, since.Add(stateLag)
-	default:
-		since = since.Add(timeToSettle)
-	}
-	if p == healthy && spec.unhealthy {
-		p = failed
-	}
-	details, description := describe(spec.body, p, timestamp(since))
-	return object{
-		feature: details,
-		"state": sparse(object{"code": p.pick("", "OK", "ERROR"), "description": description, "updateTime": timestamp(since)}),
-	}
-}
-
 func (p phase) pick(ifPending, ifHealthy, ifFailed string) string {
 	return [...]string{ifPending, ifHealthy, ifFailed}[p]
 }
 
-func configSyncState(spec object, p phase, since string) (object, string) {
-	source := objectAt(spec, "configSync.git")
-	if source == nil {
-		source = objectAt(spec, "configSync.oci")
-	}
-	problem := `KNV2004: error in the source: failed to read the sync directory "` + cmp.Or(textAt(source, "policyDir"), ".") + `": no such file or directory`
-	sync := object{"code": p.pick("PENDING", "SYNCED", "ERROR")}
-	install := p.pick("CONFIG_SYNC_PENDING", "CONFIG_SYNC_INSTALLED", "CONFIG_SYNC_INSTALLED")
+// stage is all that a state is made from.
+type stage struct {
+	// spec is the one that the cluster has taken up. It is nil for none.
+	spec  object
+	phase phase
+	// wasRunning says that the feature ran on the cluster before this spec.
+	wasRunning bool
+	since      string
+}
+
+// stateOf returns a member's feature state, the same in v1 and v2, or nil. It
+// is worked out from the time of the write, so it needs no timers.
+func (s *Server) stateOf(m *membership, feature string, spec *memberSpec) object {
+	kind := featureKinds[feature]
 	switch {
-	case p == failed:
-		sync["errors"] = []any{object{"code": "2004", "errorMessage": problem}}
-	case p == healthy && source != nil:
-		commit := digest(string(encode(source)))[:40]
-		sync = overlay(sync, object{"sourceToken": commit, "syncToken": commit, "lastSyncTime": since})
-	case p == healthy:
-		sync["code"] = "NOT_CONFIGURED"
+	case kind.state == nil:
+		return nil
+	case spec == nil && kind.reportsWithoutSpec:
+		return renderState(feature, stage{phase: healthy, since: timestamp(m.created)})
+	case spec == nil:
+		return nil
 	}
+	after := func(d time.Duration) string { return timestamp(spec.written.Add(d)) }
+	age := s.clock.Now().Sub(spec.written)
+	notStarted := age < timeToStart && !spec.wasRunning && kind.runs(spec.body)
+	switch {
+	case spec.settled:
+		return renderState(feature, spec.finalStage(after(0)))
+	case age < stateLag || s.staysQuiet(feature, spec, spec.finalStage("")):
+		return spec.stateBefore
+	case notStarted && s.staysQuiet(feature, spec, stage{phase: healthy}):
+		return spec.stateBefore
+	case notStarted:
+		// The state is newer than the write and is OK, though nothing is installed.
+		return renderState(feature, stage{phase: healthy, since: after(stateLag)})
+	case age < timeToSettle:
+		return renderState(feature, stage{spec: spec.body, phase: pending, wasRunning: spec.wasRunning, since: after(stateLag)})
+	default:
+		return renderState(feature, spec.finalStage(after(timeToSettle)))
+	}
+}
+
+func (spec *memberSpec) finalStage(since string) stage {
+	final := stage{spec: spec.body, phase: healthy, wasRunning: spec.wasRunning, since: since}
+	if spec.unhealthy {
+		final.phase = failed
+	}
+	return final
+}
+
+// staysQuiet reports whether Hub leaves the state from before a write alone, since a stage would change only its time.
+func (s *Server) staysQuiet(feature string, spec *memberSpec, next stage) bool {
+	if s.hub.States != "quiet" {
+		return false
+	}
+	next.since = textAt(spec.stateBefore, "state.updateTime")
+	return bytes.Equal(encode(renderState(feature, next)), encode(spec.stateBefore))
+}
+
+// noteStateBefore keeps, in a spec that is being written, how the member stood until then.
+func (s *Server) noteStateBefore(m *membership, feature string, spec *memberSpec) {
+	previous, runs := m.spec(feature), featureKinds[feature].runs
+	spec.stateBefore = s.stateOf(m, feature, previous)
+	spec.wasRunning = previous != nil && runs != nil && runs(previous.body)
+}
+
+func renderState(feature string, at stage) object {
+	details, description := featureKinds[feature].state(at)
 	return object{
-		"membershipSpec":  knownTo("v1.ConfigManagementMembershipSpec", spec),
-		"configSyncState": object{"state": install, "syncState": sync},
-	}, p.pick("Config Sync is being reconciled.", "", problem)
-}
-
-func meshState(spec object, p phase, _ string) (object, string) {
-	const problem = "Workload Identity Federation is not enabled on all node pools, which managed Cloud Service Mesh requires."
-	managed := textAt(spec, "management") == "MANAGEMENT_AUTOMATIC" || textAt(spec, "controlPlane") == "AUTOMATIC" || has(spec, "configApi")
-	if p == healthy && !managed {
-		return object{"controlPlaneManagement": object{"state": "DISABLED"}, "dataPlaneManagement": object{"state": "DISABLED"}}, ""
+		feature: details,
+		"state": sparse(object{"code": at.phase.pick("", "OK", "ERROR"), "description": description, "updateTime": at.since}),
 	}
-	state := p.pick("PROVISIONING", "ACTIVE", "FAILED_PRECONDITION")
-	details := object{
-		"controlPlaneManagement": object{"state": state, "implementation": "TRAFFIC_DIRECTOR", "details": []any{object{
-			"code":    p.pick("REVISION_PROVISIONING", "REVISION_READY", "REVISION_FAILED_PRECONDITION"),
-			"details": p.pick("Provisioning: asm-managed", "Ready: asm-managed", problem),
-		}}},
-		"dataPlaneManagement": object{"state": state},
-	}
-	if p == failed {
-		details["conditions"] = []any{object{"code": "NODEPOOL_WORKLOAD_IDENTITY_FEDERATION_REQUIRED", "severity": "ERROR", "details": problem}}
-	}
-	return details, p.pick("Revision(s) being provisioned: asm-managed.", "Revision(s) ready for use: asm-managed.", problem)
-}
-
-func policyControllerState(spec object, p phase, _ string) (object, string) {
-	const problem = "Deployment gatekeeper-system/gatekeeper-controller-manager does not have minimum availability."
-	settled := "ACTIVE"
-	switch textAt(spec, "policyControllerHubConfig.installSpec") {
-	case "INSTALL_SPEC_NOT_INSTALLED":
-		settled = "NOT_INSTALLED"
-	case "INSTALL_SPEC_SUSPENDED":
-		settled = "SUSPENDED"
-	case "INSTALL_SPEC_DETACHED":
-		settled = "DETACHED"
-	}
-	state := p.pick("INSTALLING", settled, "CLUSTER_ERROR")
-	component := sparse(object{"state": state, "details": p.pick("", textAt(spec, "version"), problem)})
-	return object{"state": state, "componentStates": object{"admission": component, "audit": component}},
-		p.pick("Policy Controller is being installed.", "", problem)
-}
-
-func identityServiceState(spec object, p phase, _ string) (object, string) {
-	const problem = "Failed to apply the ClientConfig: the identity provider's configuration could not be fetched."
-	return sparse(object{"state": p.pick("", "OK", "ERROR"), "failureReason": p.pick("", "", problem), "memberConfig": spec}),
-		p.pick("The configuration is being applied.", "", problem)
 }

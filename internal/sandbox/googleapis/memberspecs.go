@@ -18,6 +18,7 @@ type memberSpec struct {
 	unhealthy   bool
 	settled     bool   // health is final from the start
 	stateBefore object // the member's state when this was written
+	wasRunning  bool   // the spec before it had Google run the feature
 }
 
 // slot holds a member's spec for one feature, and what a stale read shows.
@@ -64,7 +65,10 @@ func (s *Server) write(m *membership, feature string, spec *memberSpec, by Autho
 		return
 	}
 	if previous != nil && spec != nil {
-		spec.created, spec.stateBefore = previous.created, s.stateOf(feature, previous)
+		spec.created = previous.created
+	}
+	if spec != nil {
+		s.noteStateBefore(m, feature, spec)
 	}
 	next := &slot{current: spec}
 	if !s.instant && s.hub.StaleReads > 0 {
@@ -131,7 +135,7 @@ func (s *Server) renderMemberFeature(m *membership, feature string, spec *member
 	return sparse(object{
 		"name": m.name() + "/features/" + feature, "labels": spec.labels,
 		"spec":           sparse(object{feature: spec.body, "origin": s.originOf(f, spec)}),
-		"state":          s.stateOf(feature, spec),
+		"state":          s.stateOf(m, feature, spec),
 		"lifecycleState": object{"state": "ACTIVE"},
 		"createTime":     timestamp(spec.created), "updateTime": timestamp(spec.written),
 	})

@@ -36,6 +36,9 @@ type Hub struct {
 	// Origin is "set" (the default), or "blank" for specs that don't say where
 	// they came from.
 	Origin string `json:"origin,omitempty"`
+	// States is "refreshed" (the default), or "quiet" for a state whose time
+	// does not move when a write leaves the rest of it equal.
+	States string `json:"states,omitempty"`
 	// StaleReads is how many of the function's reads still show a member's old
 	// spec after each write.
 	StaleReads int `json:"staleReads,omitempty"`
@@ -113,6 +116,8 @@ func New(c Config) (*Server, error) {
 		return nil, fmt.Errorf("hub.inherit is %q: use never, atOnce or late", c.Hub.Inherit)
 	case !slices.Contains([]string{"", "set", "blank"}, c.Hub.Origin):
 		return nil, fmt.Errorf("hub.origin is %q: use set or blank", c.Hub.Origin)
+	case !slices.Contains([]string{"", "refreshed", "quiet"}, c.Hub.States):
+		return nil, fmt.Errorf("hub.states is %q: use refreshed or quiet", c.Hub.States)
 	case c.Hub.StaleReads < 0 || c.Hub.Quota < 0:
 		return nil, errors.New("hub.staleReads and hub.quota cannot be negative")
 	}
