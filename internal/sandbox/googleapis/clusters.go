@@ -24,6 +24,7 @@ type cluster struct {
 	revision       int         // counts changes, for the etag
 	busy           *operation  // the one that is running
 	fleetProject   string      // as cluster.fleet shows it
+	lightweight    bool        // cluster.fleet.membershipType says so
 	membership     *membership // nil while unregistered
 }
 
@@ -39,6 +40,9 @@ func (c *cluster) render() object {
 	var fleet object
 	if c.fleetProject != "" {
 		fleet = object{"project": c.fleetProject}
+	}
+	if c.lightweight {
+		fleet = overlay(fleet, object{"membershipType": lightweightType})
 	}
 	if m := c.membership; m != nil {
 		fleet = overlay(fleet, object{"membership": "//" + hubService + "/" + m.name(), "preRegistered": !m.managedByGKE})
@@ -129,6 +133,7 @@ func (s *Server) runOnCluster(r *request, c *cluster, status string, op *operati
 func (s *Server) createCluster(r *request) (object, error) {
 	in := objectAt(r.body, "cluster")
 	c := &cluster{project: r.project, location: r.ids["locations"], name: textAt(in, "name"), fleetProject: textAt(in, "fleet.project")}
+	c.lightweight = c.fleetProject != "" && textAt(in, "fleet.membershipType") == lightweightType
 	op := &operation{method: "CreateCluster", kind: "CREATE_CLUSTER", duration: s.timing.ClusterCreate}
 	version, err := s.checkNewCluster(c, in)
 	if err != nil {

@@ -29,7 +29,7 @@ func (s *Server) updateCluster(r *request) (object, error) {
 	op := &operation{method: "UpdateCluster", kind: "UPDATE_CLUSTER", duration: s.timing.ClusterUpdate}
 	switch name := changes[0]; name {
 	case "desiredFleet":
-		op.apply, err = s.planFleetChange(c, textAt(update, "desiredFleet.project"))
+		op.apply, err = s.planFleetChange(c, objectAt(update, name))
 	case "desiredMasterVersion":
 		var version string
 		version, err = resolveVersion(textAt(update, name))
@@ -108,7 +108,8 @@ func checkContainerd(config object) *apiError {
 }
 
 // planFleetChange checks an update of cluster.fleet. No project unregisters.
-func (s *Server) planFleetChange(c *cluster, fleet string) (func() *apiError, error) {
+func (s *Server) planFleetChange(c *cluster, desired object) (func() *apiError, error) {
+	fleet := textAt(desired, "project")
 	switch {
 	case fleet == "":
 		return func() *apiError { s.unregisterThroughGKE(c); return nil }, nil
@@ -119,7 +120,10 @@ func (s *Server) planFleetChange(c *cluster, fleet string) (func() *apiError, er
 	case c.membership.fleet != s.projects[fleet]:
 		return nil, invalid("The fleet project of a cluster cannot be changed once set. Unregister the cluster from %q first.", c.fleetProject)
 	}
-	return func() *apiError { return s.registerThroughGKE(c, fleet, false) }, nil
+	return func() *apiError {
+		c.setLightweight(textAt(desired, "membershipType") == lightweightType)
+		return s.registerThroughGKE(c, fleet, false)
+	}, nil
 }
 
 // checkFleetFor tells whether GKE can register the cluster in a fleet.

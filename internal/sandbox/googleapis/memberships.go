@@ -43,6 +43,9 @@ func (m *membership) clusterMissing() bool {
 
 func (m *membership) render(version string) object {
 	out := with(m.doc, "state", object{"code": m.state})
+	if m.isLightweight() {
+		out = with(out, "membershipType", lightweightType)
+	}
 	if m.clusterMissing() {
 		out = with(out, "endpoint.gkeCluster.clusterMissing", true)
 	}
@@ -55,7 +58,7 @@ func (m *membership) render(version string) object {
 // fillIn adds what Hub derives from the issuer.
 func (m *membership) fillIn(doc object) object {
 	issuer := textAt(doc, "authority.issuer")
-	if issuer == "" {
+	if issuer == "" || m.isLightweight() {
 		return with(doc, "authority", nil)
 	}
 	return with(doc, "authority", overlay(objectAt(doc, "authority"), object{
@@ -103,7 +106,7 @@ func (s *Server) removeMembership(m *membership) {
 	delete(m.fleet.memberships, m.key())
 	m.fleet.memberCount[m.location]--
 	if c := m.cluster; c != nil && c.membership == m {
-		c.membership, c.fleetProject = nil, ""
+		c.membership, c.fleetProject, c.lightweight = nil, "", false
 		c.revision++
 	}
 }
@@ -177,6 +180,9 @@ func (s *Server) createMembership(r *request) (object, error) {
 	}
 	c, err := s.clusterToRegister(fleet, textAt(r.body, linkPath))
 	if err != nil {
+		return nil, err
+	}
+	if err := checkRegion(c, location); err != nil {
 		return nil, err
 	}
 	if err := s.checkQuota(fleet, location); err != nil {

@@ -64,6 +64,9 @@ func (s *Server) write(m *membership, feature string, spec *memberSpec, by Autho
 	if previous == nil && spec == nil {
 		return
 	}
+	if spec != nil && m.isLightweight() {
+		return
+	}
 	if previous != nil && spec != nil {
 		spec.created = previous.created
 	}
@@ -80,6 +83,9 @@ func (s *Server) write(m *membership, feature string, spec *memberSpec, by Autho
 
 // inheritDefaults gives a member each fleet default, replacing what it has.
 func (s *Server) inheritDefaults(m *membership) {
+	if m.isLightweight() {
+		return
+	}
 	for _, f := range m.fleet.features {
 		if spec := s.copyOfDefault(f); spec != nil {
 			s.write(m, f.id, spec, ByHub)

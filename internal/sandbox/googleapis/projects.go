@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Project describes a Google Cloud project.
@@ -21,11 +22,14 @@ type Project struct {
 	DisabledServices []string `json:"disabledServices,omitempty"`
 	// NoHubAgentGrant keeps other projects' Hub service agents out of this one.
 	NoHubAgentGrant bool `json:"noHubAgentGrant,omitempty"`
+	// State is ACTIVE, or DELETE_REQUESTED for a project that is shut down. Empty means ACTIVE.
+	State string `json:"state,omitempty"`
 }
 
 // project is a Project and all that it holds.
 type project struct {
 	Project
+	shutDownAt  time.Time // when it was last shut down
 	disabled    map[string]bool
 	clusters    map[string]*cluster    // by "location/name"
 	memberships map[string]*membership // by "location/id"
@@ -49,10 +53,14 @@ var (
 )
 
 // SetProject adds a project, or replaces its settings and keeps what it holds.
+// Given only an ID and a state, it keeps the other settings too.
 func (s *Server) SetProject(in Project) error {
 	s.mu.Lock()
 	defer s.unlock()
 	p := s.projects[in.ID]
+	if p != nil && in.setsOnlyState() {
+		in = p.inState(in.State)
+	}
 	if in.Number == "" && p != nil {
 		in.Number = p.Number
 	} else if in.Number == "" {
@@ -66,6 +74,8 @@ func (s *Server) SetProject(in Project) error {
 		return fmt.Errorf("project %s: the number %q must be all digits", in.ID, in.Number)
 	case in.Parent != "" && !parentPattern.MatchString(in.Parent):
 		return fmt.Errorf("project %s: the parent %q must be folders/N or organizations/N", in.ID, in.Parent)
+	case in.State != "" && in.State != projectActive && in.State != projectShutDown:
+		return fmt.Errorf("project %s: the state %q must be %s or %s", in.ID, in.State, projectActive, projectShutDown)
 	case other != nil && other != p:
 		return fmt.Errorf("projects %s and %s both have the number %s", other.ID, in.ID, in.Number)
 	}
@@ -74,6 +84,9 @@ func (s *Server) SetProject(in Project) error {
 			clusters: map[string]*cluster{}, memberships: map[string]*membership{}, memberCount: map[string]int{},
 			features: map[string]*feature{}, scopes: map[string]object{}, secrets: map[string][]object{},
 		}
+	}
+	if in.isShutDown() && !p.isShutDown() {
+		p.shutDownAt = s.clock.Now()
 	}
 	delete(s.projects, p.Number)
 	p.Project, p.disabled = in, map[string]bool{}
@@ -122,14 +135,18 @@ func (s *Server) allProjects() map[string]*project {
 }
 
 func (p *project) render() object {
-	return sparse(object{"name": "projects/" + p.Number, "projectId": p.ID, "displayName": p.ID, "parent": p.Parent, "state": "ACTIVE"})
+	out := sparse(object{"name": "projects/" + p.Number, "projectId": p.ID, "displayName": p.ID, "parent": p.Parent, "state": p.state()})
+	if p.isShutDown() {
+		out["deleteTime"] = timestamp(p.shutDownAt)
+	}
+	return out
 }
 
 func (s *Server) getProject(r *request) (object, error) { return r.project.render(), nil }
 
 func (s *Server) getProjectV1(r *request) (object, error) {
 	p := r.project
-	return sparse(object{"projectId": p.ID, "projectNumber": p.Number, "name": p.ID, "lifecycleState": "ACTIVE", "parent": resourceID(p.Parent)}), nil
+	return sparse(object{"projectId": p.ID, "projectNumber": p.Number, "name": p.ID, "lifecycleState": p.state(), "parent": resourceID(p.Parent)}), nil
 }
 
 // resourceID is v1's form of "folders/42". It is nil for no name.
@@ -170,6 +187,9 @@ func (s *Server) listProjects(r *request) (object, error) {
 	}
 	children := s.allProjects()
 	maps.DeleteFunc(children, func(_ string, p *project) bool { return p.Parent != parent })
+	if !r.flag("showDeleted") {
+		maps.DeleteFunc(children, func(_ string, p *project) bool { return p.isShutDown() })
+	}
 	return page(r, "projects", resourcePageSize, children, (*project).render)
 }
 

@@ -54,8 +54,17 @@ func (s *Server) clusterToRegister(fleet *project, link string) (*cluster, error
 	return c, nil
 }
 
+// checkRegion keeps a regional membership in its cluster's region. c is nil for no cluster.
+func checkRegion(c *cluster, location string) *apiError {
+	if c == nil || location == "global" || location == regionOf(c.location) {
+		return nil
+	}
+	return invalidField("parent", "the membership's location %s must be global or the cluster's region", location)
+}
+
 func checkAgent(fleet, clusterProject *project, link string) *apiError {
-	if clusterProject == nil || clusterProject != fleet && clusterProject.NoHubAgentGrant {
+	missing := clusterProject == nil || clusterProject.isShutDown()
+	if missing || clusterProject != fleet && clusterProject.NoHubAgentGrant {
 		return fail(codePermissionDenied, "hub default service account does not have access to the GKE cluster project for %q", link)
 	}
 	return nil

@@ -223,6 +223,9 @@ func (s *Server) admit(r *request) error {
 		// Google does not tell strangers which projects exist.
 		return denied(r.route.service, cmp.Or(r.route.permission, "resourcemanager.projects.get"), "projects/"+id)
 	}
+	if r.project.isShutDown() && r.route.service != resourceService {
+		return consumerInvalid(r.project, r.route.service)
+	}
 	// These two are metered in the caller's project, not in the one asked about.
 	if service := r.route.service; service != resourceService && service != usageService && s.disabledFor(r, service) {
 		return serviceDisabled(r.project, service)
