@@ -91,7 +91,7 @@ func (s *Assessor) readAndPlan(ctx context.Context, in *Input, l ledger) (Result
 	in.Observed.Features = nil
 	in.Observed.Specs = nil
 	in.Observed.Bindings = nil
-	if in.onHold() {
+	if in.onHold() || in.awaitsRestore() {
 		return plan(*in, l), nil
 	}
 	if err := s.read(ctx, in, l, fleetSideStages...); err != nil {

@@ -12,6 +12,10 @@ type Project struct {
 	ID, Number string
 	// Ancestors holds "folders/N" and "organizations/N", nearest first, where they were asked for.
 	Ancestors []string
+	// ShutDown says that the project awaits deletion, and ShutDownAt since when, if Google says.
+	// A Reader never takes a project that is shut down from a cache, since it may have been restored.
+	ShutDown   bool
+	ShutDownAt time.Time
 }
 
 // Is reports whether ref is the project's id or number.
@@ -38,8 +42,10 @@ type Cluster struct {
 	// some time after the project, when a cluster is created in a fleet.
 	FleetProject string
 	Membership   MembershipName
-	Containerd   feature.Spec
-	Pools        []NodePool
+	// Lightweight says that its membership is of the type that can have no features.
+	Lightweight bool
+	Containerd  feature.Spec
+	Pools       []NodePool
 }
 
 // NodePool is one of a cluster's node pools.

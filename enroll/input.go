@@ -29,7 +29,7 @@ type Input struct {
 type Observed struct {
 	// Project is the target's own project.
 	Project Project
-	// Cluster is nil when the cluster is gone, and for a member that is not a GKE cluster.
+	// Cluster is nil when the cluster is gone or its project is shut down, and for a member that is not a GKE cluster.
 	Cluster *Cluster
 	// Fleet is the fleet that the target is to be in. Its ID is empty when none is chosen.
 	Fleet Project
@@ -88,7 +88,7 @@ func (in *Input) Candidate() Candidate {
 	return c
 }
 
-// gone reports whether the target is confirmed not to exist.
+// gone reports whether the target is confirmed not to exist, or its project is shut down.
 func (in *Input) gone() bool {
 	if in.Target.IsMember() {
 		return len(in.Observed.Memberships) == 0

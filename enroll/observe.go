@@ -38,6 +38,12 @@ func (r targetRead) perform(ctx context.Context, o *observer) (err error) {
 	if err != nil {
 		return err
 	}
+	if observed.Project.ShutDown {
+		// GKE and Hub refuse to answer for it.
+		observed.Cluster = nil
+		observed.Memberships = nil
+		return nil
+	}
 	if !target.IsMember() {
 		observed.Cluster, err = o.cloud.Cluster(ctx, target.Cluster)
 		return err
@@ -100,6 +106,9 @@ func (o *observer) readMembership(ctx context.Context, name MembershipName) erro
 	}
 	o.asked = append(o.asked, name)
 	m, err := o.cloud.Membership(ctx, name)
+	if isFault(err, Denied) && o.isShutDown(ctx, name.Fleet) {
+		return nil // the membership goes with its fleet's project
+	}
 	switch {
 	case m == nil:
 	case o.in.isTarget(m.Link):
@@ -109,6 +118,12 @@ func (o *observer) readMembership(ctx context.Context, name MembershipName) erro
 		observed.Taken = append(observed.Taken, name)
 	}
 	return err
+}
+
+// isShutDown is false for a project that cannot be read.
+func (o *observer) isShutDown(ctx context.Context, ref string) bool {
+	project, err := o.cloud.Project(ctx, ref, false)
+	return err == nil && project.ShutDown
 }
 
 // rosterRead searches the fleet for memberships that point at the cluster, whatever their names,

@@ -17,6 +17,9 @@ func plan(in Input, l ledger) Result {
 	if in.onHold() {
 		return planHold(in, l)
 	}
+	if in.awaitsRestore() {
+		return planAwaitingRestore(in, l)
+	}
 	p := newPlanner(&in, l)
 	p.Record = p.carriedOverRecord()
 	p.judgeWatches()

@@ -97,6 +97,9 @@ func (in *Input) notAdmitted() *problem {
 		return newProblem(FleetNotAllowed, "ENROLLER_FLEETS does not let clusters in project %s join fleet %s.", project.ID, fleet.ID).
 			withFix("Add projects/%s, or its folder, under %s in ENROLLER_FLEETS and deploy; or narrow the policy's match.", project.ID, fleet.ID)
 	}
+	if fleet.ShutDown {
+		return fleetShutDown(fleet)
+	}
 	current := cmp.Or(in.Observed.Cluster.Membership.Fleet, in.Observed.Cluster.FleetProject)
 	if current != "" && !fleet.Is(current) {
 		return in.inOtherFleet(current)

@@ -74,6 +74,9 @@ func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity
 		return FeatureStatus{}, newProblem(NoFleetDefault, "Policy %s asks for the fleet default of %s, and fleet %s has none.", p.Desired.Sources[field], def.Name, p.Observed.Fleet.ID).
 			withFix("Set a fleet default for %s, or write the settings under %s in the policy.", def.Name, field)
 	}
+	if p.lightweight() {
+		return FeatureStatus{}, p.needsRegularMembership(string(def.Name))
+	}
 	if def.NeedsWorkloadIdentity && identity.obstacle != nil {
 		return FeatureStatus{}, identity.obstacle
 	}

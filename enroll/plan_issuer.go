@@ -21,6 +21,11 @@ func (p *planner) planIssuer() workloadIdentity {
 	switch {
 	case c == nil:
 		// Other members get their issuer from the API that registered them.
+	case p.lightweight():
+		// Each feature reports that for itself.
+		if chosen := p.Desired.Fleet.WorkloadIdentity; chosen != nil && *chosen {
+			identity.obstacle = p.needsRegularMembership("fleet Workload Identity")
+		}
 	case p.member != nil && p.member.Issuer != "":
 		p.confirm(clusterKey(AddIssuer))
 		identity.obstacle = p.foreignIssuer()

@@ -75,6 +75,9 @@ func (p *planner) planRegistration(afterLeftover bool) *problem {
 	if p.Desired.Fleet.Project == "" && p.Fleets != nil {
 		return p.fleetNotChosen()
 	}
+	if trouble := p.locationMismatch(); trouble != nil {
+		return trouble
+	}
 	free := slices.DeleteFunc(p.candidateNames(), func(name MembershipName) bool { return slices.Contains(p.Observed.Taken, name) })
 	if len(free) == 0 {
 		return newProblem(MembershipIDTaken, "Other clusters have the memberships %s.", list(p.candidateNames())).
@@ -100,6 +103,17 @@ func (p *planner) planRegistration(afterLeftover bool) *problem {
 	}
 	p.memberName = name
 	return p.propose(step)
+}
+
+// locationMismatch refuses a fleet.location in which Hub would not keep the cluster's membership.
+func (in *Input) locationMismatch() *problem {
+	chosen, region := in.Desired.Fleet.Location, location.Region(in.Target.Cluster.Location)
+	if chosen == "" || chosen == "global" || chosen == region {
+		return nil
+	}
+	source := in.Desired.Sources["fleet.location"]
+	return newProblem(FleetLocationMismatch, "Policy %s sets fleet.location to %s, but a membership must be global or in its cluster's region, %s.", source, chosen, region).
+		withFix("In policy %s, remove fleet.location or set it to global; or narrow the match to clusters in %s.", source, chosen)
 }
 
 // mayYetCreateAnother reports whether a request that got no answer could still give the cluster a

@@ -116,7 +116,7 @@ func neededFeatures(in *Input, l ledger) read {
 
 func neededSpecs(in *Input, l ledger) read {
 	member := in.usableMembership()
-	if member == nil {
+	if member == nil || in.lightweight() {
 		return specsRead{}
 	}
 	l = in.ledgerFor(member, l)

@@ -32,6 +32,9 @@ const (
 	ClusterFailed            Reason = "ClusterFailed"
 	FleetNotAllowed          Reason = "FleetNotAllowed"
 	FleetNotChosen           Reason = "FleetNotChosen"
+	FleetShutDown            Reason = "FleetShutDown"
+	FleetLocationMismatch    Reason = "FleetLocationMismatch"
+	LightweightMembership    Reason = "LightweightMembership"
 	OtherFleet               Reason = "OtherFleet"
 	StaleMembership          Reason = "StaleMembership"
 	DuplicateMembership      Reason = "DuplicateMembership"
@@ -57,6 +60,7 @@ const (
 
 	NoMatchingPolicy Reason = "NoMatchingPolicy"
 	OnHold           Reason = "OnHold"
+	ProjectShutDown  Reason = "ProjectShutDown"
 	ReadOnly         Reason = "ReadOnly"
 
 	DefaultChanged     Reason = "DefaultChanged"
@@ -97,6 +101,9 @@ var reasons = map[Reason]reasonRow{
 	ClusterFailed:            {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	FleetNotAllowed:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	FleetNotChosen:           {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FleetShutDown:            {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FleetLocationMismatch:    {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	LightweightMembership:    {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	OtherFleet:               {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	StaleMembership:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	DuplicateMembership:      {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
@@ -122,6 +129,7 @@ var reasons = map[Reason]reasonRow{
 
 	NoMatchingPolicy: {state: Skipped, lookAgain: notScheduled},
 	OnHold:           {state: Skipped, lookAgain: notScheduled},
+	ProjectShutDown:  {state: Skipped, lookAgain: notScheduled},
 
 	ReadOnly: {state: Planned, lookAgain: notScheduled},
 

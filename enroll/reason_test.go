@@ -118,6 +118,9 @@ func TestEachReasonComesAbout(t *testing.T) {
 		ClusterFailed:            planning(clusterIs("ERROR")),
 		FleetNotAllowed:          planning(policies("fleet: {project: central}"), fleetIs("central"), allowedFleets(Fleets{"central": {"projects/lab"}})),
 		FleetNotChosen:           planning(unregistered, allowedFleets(Fleets{"central": {"projects/acme"}})),
+		FleetShutDown:            planning(func(in *Input) { in.Observed.Fleet.ShutDown = true }),
+		FleetLocationMismatch:    planning(unregistered, policies("fleet: {location: europe-west4}")),
+		LightweightMembership:    planning(policies(wantsMesh), lightweightMember),
 		OtherFleet:               planning(cluster(func(c *Cluster) { c.FleetProject = "elsewhere" })),
 		StaleMembership:          planning(clusterRecreated),
 		DuplicateMembership:      planning(alsoRegisteredAs("web-again")),
@@ -155,6 +158,7 @@ func TestEachReasonComesAbout(t *testing.T) {
 
 		NoMatchingPolicy: planning(noPolicy),
 		OnHold:           planning(heldFor(time.Hour)),
+		ProjectShutDown:  planning(shutDownFor(time.Hour)),
 		ReadOnly:         readOnlyWithWorkToDo,
 
 		DefaultChanged:     planning(policies("features: {servicemesh: {}}"), meshDefault(automaticMesh), liveMesh(manualMesh, "FLEET")),

@@ -112,5 +112,5 @@ type Assessment struct {
 	TrialInput Input
 }
 
-// Gone reports whether the cluster is confirmed not to exist.
+// Gone reports whether the cluster is confirmed not to exist, or its project is shut down.
 func (a *Assessment) Gone() bool { return a.Input.gone() }

@@ -21,6 +21,9 @@ type situation struct {
 	failure *problem
 	// hold is set while the cluster is on hold.
 	hold *Hold
+	// project is the target's. awaitsRestore says that it is shut down, and that nothing is done about that yet.
+	project       Project
+	awaitsRestore bool
 	// gone says that the cluster does not exist, and leftBehind is a membership of it that is not ours to delete.
 	gone       bool
 	leftBehind *Membership
@@ -39,6 +42,8 @@ type situation struct {
 // situationOf describes a plan that is to be applied.
 func situationOf(in *Input, plan Result) situation {
 	s := situation{gone: in.gone(), managed: in.managed(), problems: plan.problems, hasSteps: len(plan.Steps)+len(plan.withheld) > 0, pending: plan.pending}
+	s.project = in.Observed.Project
+	s.awaitsRestore = in.awaitsRestore()
 	if in.onHold() {
 		s.hold = &in.Hold
 	}
@@ -63,8 +68,10 @@ func (s situation) judge(r Record) Record {
 		v = gravest([]*problem{s.failure})
 	case s.hold != nil:
 		v = heldVerdict(*s.hold, r.Cluster)
+	case s.awaitsRestore:
+		v = awaitingRestoreVerdict(s.project)
 	case s.gone:
-		v = goneVerdict(gravest(s.problems), s.leftBehind)
+		v = goneVerdict(s.project, gravest(s.problems), s.leftBehind)
 	case !s.managed && s.trial != nil:
 		v = trialVerdict(*s.trial)
 	case !s.managed:
@@ -127,10 +134,10 @@ func heldVerdict(hold Hold, cluster string) verdict {
 }
 
 // goneVerdict keeps what cleanup says of deleting our membership.
-func goneVerdict(cleanup verdict, leftBehind *Membership) verdict {
+func goneVerdict(project Project, cleanup verdict, leftBehind *Membership) verdict {
 	v := cleanup
 	v.state = Removed
-	v.message = "The cluster is gone. " + cleanup.message
+	v.message = howItWent(project) + " " + cleanup.message
 	if leftBehind != nil {
 		v.message += " Its membership " + leftBehind.Name.String() + " was not made by us, so it is left in place."
 		v.fix = leftBehind.deleteCommand()

@@ -35,6 +35,8 @@ var slowScenarios = map[string]string{
 	"rollout/bad-directory":              "follows 100 clusters for hours",
 	"settings/not-effective-rests":       "simulates many hours",
 	"settings/version-upgrade-no-events": "simulates many hours",
+	"truth/project-only-denied":          "simulates a day",
+	"truth/project-restored":             "simulates a day",
 }
 
 // TestScenarios plays every file under scenarios/. Beyond the file's own

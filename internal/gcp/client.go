@@ -100,6 +100,7 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		rosters:      newCache[*enroll.Roster](cfg.Clock, minRosterTTL),
 		features:     newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
 	}
+	c.projects.ttlOf = projectLifetime
 	c.rosters.ttlOf = func(roster *enroll.Roster) time.Duration {
 		if len(roster.Unreachable) > 0 {
 			return minRosterTTL // the outage may end at any time

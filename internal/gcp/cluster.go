@@ -114,6 +114,7 @@ func toCluster(name enroll.ClusterName, from *container.Cluster, raw rawCluster)
 	}
 	if from.Fleet != nil {
 		cluster.FleetProject = strings.TrimPrefix(from.Fleet.Project, "projects/")
+		cluster.Lightweight = from.Fleet.MembershipType == "LIGHTWEIGHT"
 	}
 	if from.Fleet != nil && from.Fleet.Membership != "" {
 		cluster.Membership, err = enroll.ParseMembership(from.Fleet.Membership)

@@ -3,6 +3,7 @@ package gcp
 import (
 	"context"
 	"strings"
+	"time"
 
 	crmv1 "google.golang.org/api/cloudresourcemanager/v1"
 	crm "google.golang.org/api/cloudresourcemanager/v3"
@@ -40,13 +41,29 @@ func projectID(ctx context.Context, reader projectReader, ref string) (string, e
 func (c *Client) getProject(ctx context.Context, ref string) (*crm.Project, error) {
 	return c.projects.get(ctx, ref, false, func() (*crm.Project, error) {
 		return call(ctx, c, ref, func() (*crm.Project, error) {
-			return c.crm.Projects.Get("projects/" + ref).Fields("name,projectId,parent").Context(ctx).Do()
+			return c.crm.Projects.Get("projects/" + ref).Fields("name,projectId,parent,state,deleteTime").Context(ctx).Do()
 		})
 	})
 }
 
+func isShutDown(project *crm.Project) bool { return project.State == "DELETE_REQUESTED" }
+
+// projectLifetime says how long an answer is reused. That a project is shut down can decide a delete, so that never is.
+func projectLifetime(project *crm.Project) time.Duration {
+	if isShutDown(project) {
+		return 0
+	}
+	return projectTTL
+}
+
 func (c *Client) toProject(ctx context.Context, from *crm.Project, withAncestors bool) (enroll.Project, error) {
 	project := enroll.Project{ID: from.ProjectId, Number: strings.TrimPrefix(from.Name, "projects/")}
+	if isShutDown(from) {
+		// No policy is matched against such a project, so it needs no ancestors.
+		project.ShutDown = true
+		project.ShutDownAt, _ = time.Parse(time.RFC3339, from.DeleteTime) // a missing time stays zero
+		return project, nil
+	}
 	if !withAncestors {
 		return project, nil
 	}

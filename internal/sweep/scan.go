@@ -75,7 +75,7 @@ func (s *Scan) scanProject(ctx context.Context, ref string) ([]Finding, []Unread
 		}
 	}
 	targets := slices.Collect(maps.Keys(records))
-	if projectErr == nil {
+	if projectErr == nil && !project.ShutDown {
 		var listed []enroll.Target
 		listed, unreadable = s.listTargets(ctx, project, records)
 		targets = append(targets, listed...)

@@ -8,7 +8,7 @@ given:
   - cluster: {project: acme-fleet, location: europe-west4, name: own}
   - cluster: {project: acme-prod, location: europe-west4, name: web}
   - member: {project: acme-fleet, location: europe-west4, name: edge}
-  - policy: {id: main, doc: {mode: enforce, match: {projects: [acme-fleet, acme-prod], kind: [gke, edge]}, fleet: {project: acme-fleet}}}
+  - policy: {id: main, doc: {mode: enforce, match: {projects: [acme-fleet, acme-prod]}, fleet: {project: acme-fleet}}}
 steps:
   - wait: 1h
   - project: {id: acme-fleet, state: DELETE_REQUESTED}
