@@ -24,14 +24,34 @@ func loadAPISchemas() map[string]*node {
 	return api
 }
 
+// toolSpellings gives, by block, the names that gcloud's files and Config Connector have for the API's fields.
+var toolSpellings = map[string]map[string]string{
+	"configSync":            {"metricsGcpServiceAccountEmail": "metricsGcpServiceAccountRef"},
+	"git":                   {"syncWaitSecs": "syncWait", "gcpServiceAccountEmail": "gcpServiceAccountRef"},
+	"oci":                   {"syncWaitSecs": "syncWait", "gcpServiceAccountEmail": "gcpServiceAccountRef"},
+	"deploymentOverrides[]": {"deploymentName": "name", "deploymentNamespace": "namespace"},
+	"containers[]":          {"containerName": "name"},
+	"identityservice":       {"authMethods": "authentication"},
+	"authMethods[]": {
+		"oidcConfig": "oidc", "googleConfig": "google", "azureadConfig": "azureAD", "samlConfig": "saml", "ldapConfig": "ldap",
+	},
+	"samlConfig": {
+		"identityProviderId": "idpEntityID", "identityProviderSsoUri": "idpSingleSignOnURI", "identityProviderCertificates": "idpCertificateDataList",
+	},
+}
+
 // annotate adds to one of Google's fields what its discovery document does not say. It goes by the field's name.
 func annotate(path string, n *node) {
+	n.fromAPI = true
 	n.allowsPlaceholders = n.Kind == textKind
 	if n.InputOnly {
 		n.allowsPlaceholders = false
 		n.prepare = cleanSecretReference
 	}
 	name := path[strings.LastIndexByte(path, '.')+1:]
+	for field, spelling := range toolSpellings[name] {
+		n.addSpellings(field, spelling)
+	}
 	switch name {
 	case "version":
 		n.prepare = refuseNumericVersion
@@ -39,11 +59,28 @@ func annotate(path string, n *node) {
 		n.allowsNumber = true
 		n.prepare = quantityText
 	case "configmanagement":
-		n.prepare = unwrapApplySpec
+		n.prepare = n.unwrapApplySpec
 	case "configSync":
 		n.prepare = n.nestSource
-	case "git", "oci":
-		n.addSpellings("syncWaitSecs", "syncWait")
+		n.Fields["enabled"].zeroEffect = "uninstalls Config Sync"
+	case "gcpServiceAccountEmail", "metricsGcpServiceAccountEmail":
+		n.prepare = emailOfReference
+	case "identityservice":
+		n.prepare = unwrapClientConfig
+	case "oidcConfig":
+		n.prepare = dropConsoleRedirect
+	case "ldapConfig":
+		n.Fields["server"].Fields["certificateAuthorityData"].prepare = certificateAsTyped
+	case "sessionDuration":
+		n.prepare = sessionMinutes
+	case "auditIntervalSeconds":
+		n.zeroEffect = "turns auditing off"
+	case "constraintViolationLimit":
+		n.zeroEffect = "keeps no violations"
+	case "replicaCount":
+		n.zeroEffect = "asks for no replicas"
+	case "backends", "authMethods":
+		n.keepsEmpty = true // an empty list turns monitoring, or the feature, off
 	case "syncRepo":
 		n.check = checkSource
 	case "httpsProxy", "proxy":

@@ -17,6 +17,10 @@ func (r *reader) carryOverPolicyController(at *place, features map[string]any) {
 	}
 	at = r.below(at, from, "policyController")
 	r.warn(at, "Hub no longer accepts this block, so its settings are carried over to features.%s: move them there", to)
+	if old["enabled"] == false {
+		r.warn(r.below(at, "enabled"), "this uninstalls Policy Controller from every matching cluster that has it, and deletes its constraints and templates: "+
+			"to leave it alone, remove the policyController block")
+	}
 	delete(config, "policyController")
 	if len(config) == 0 {
 		delete(features, from) // left empty, it would ask for Config Sync's fleet default
@@ -43,6 +47,9 @@ func (r *reader) carryOverPolicyController(at *place, features map[string]any) {
 		spec.Set(path, value)
 	}
 	features[to] = map[string]any(spec)
+	if path := "features." + to; r.places[path] == nil {
+		r.places[path] = &place{parent: at.parent.parent, path: path, typed: at.typed} // so that its issues have this block's line
+	}
 }
 
 // modernSetting returns the path and the value that a field of the old block has in the policycontroller feature.

@@ -39,6 +39,30 @@ func (l entryList) take(name string) (taken, rest entryList) {
 	return taken, rest
 }
 
+// has reports whether an entry that is not null spells name.
+func (l entryList) has(name string) bool {
+	taken, _ := l.take(name)
+	return len(taken) > 0
+}
+
+// without returns the entries that spell none of names.
+func (l entryList) without(names ...string) entryList {
+	for _, name := range names {
+		_, l = l.take(name)
+	}
+	return l
+}
+
+// liftSpec lifts the fields under spec to stand beside it. One that is in both places is given twice.
+func (r *reader) liftSpec(at *place, entries entryList) entryList {
+	specs, rest := entries.take("spec")
+	for _, spec := range specs {
+		inner, _ := r.entries(at.field("spec", spec.typed), spec.value)
+		rest = append(rest, inner...)
+	}
+	return rest
+}
+
 // entries returns the keys and values of a map, of pasted JSON or YAML, or of Terraform's one-element list.
 func (r *reader) entries(at *place, value any) (entryList, bool) {
 	if text, isText := value.(string); isText {
@@ -48,7 +72,7 @@ func (r *reader) entries(at *place, value any) (entryList, bool) {
 		}
 	}
 	if list := asList(value); len(list) == 1 {
-		at = at.unwrapped()
+		at = at.retyped(at.typedAt("0"))
 		value = list[0]
 	}
 	switch v := value.(type) {

@@ -13,7 +13,7 @@ var featureResource = regexp.MustCompile(`^(?://gkehub\.googleapis\.com/)?projec
 
 func featuresSchema(api map[string]*node) *node {
 	features := &node{
-		Kind: blockKind, Fields: map[string]*node{}, prepare: shortenFeatureKeys, check: checkFeatures,
+		Kind: blockKind, Fields: map[string]*node{}, prepare: inTurn(refuseMisplacedFile, shortenFeatureKeys), check: checkFeatures,
 		Description: "Each feature's settings for the member, as the Hub API spells them. {} means the fleet default.",
 	}
 	for _, def := range feature.All {
@@ -22,8 +22,12 @@ func featuresSchema(api map[string]*node) *node {
 		if schema == nil {
 			panic("policy: api.json lacks " + name + "; run go generate ./policy")
 		}
-		// Google may deprecate a whole feature. That gets no warning, since no edit to the policy would fix it.
+		// A feature that Google has deprecated as a whole gets a warning of its own, from warnOfRetirement.
 		schema.Deprecated = false
+		// Config Connector has no block for Identity Service, whose manifest is a ClientConfig.
+		if def.Name != feature.IdentityService {
+			schema.prepare = inTurn(unwrapConnectorManifest(def), schema.prepare)
+		}
 		features.Fields[name] = schema
 		features.addSpellings(name, def.V1Key)
 	}
@@ -83,9 +87,19 @@ func checkFeatures(r *reader, at *place, value any) any {
 	r.carryOverPolicyController(at, features)
 	for _, def := range feature.All {
 		name := string(def.Name)
-		r.checkSpec(def, r.below(at, name), asMap(features[name]))
+		spec := asMap(features[name])
+		r.checkSpec(def, r.below(at, name), spec)
+		r.warnOfRetirement(def, r.below(at, name), spec)
 	}
 	return dropIfEmpty(r, at, features)
+}
+
+// warnOfRetirement warns of a feature that is going away, unless the policy leaves it out or turns it off.
+func (r *reader) warnOfRetirement(def *feature.Definition, at *place, spec feature.Spec) {
+	notice := def.RetirementNotice()
+	if notice != "" && spec != nil && !def.TurnsOff(spec) {
+		r.warn(at, "%s. Move its rules to another tool, and then turn it off", notice)
+	}
 }
 
 // checkSpec refuses two alternatives in one feature's spec, and warns of each block that has no effect.

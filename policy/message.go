@@ -50,6 +50,9 @@ func show(value any) string {
 	if mayHoldSecret {
 		return "this text"
 	}
+	if strings.ContainsFunc(text, isFullWidth) {
+		return quote(text) + ", which has full-width characters,"
+	}
 	return quote(text)
 }
 

@@ -44,6 +44,10 @@ type node struct {
 	allowsNumber       bool // a number will do for the text
 	set                bool // the list's order and repeats mean nothing
 	keepsCommas        bool // a comma in one of the list's items does not start another item
+	keepsEmpty         bool // an empty value says something, in every form
+	fromAPI            bool // the field is Google's
+	// zeroEffect says what false or 0 does, where that takes something away. It follows the word "this".
+	zeroEffect string
 
 	// prepare runs first. It turns another way of writing the value into one that its kind reads.
 	prepare hook
@@ -55,6 +59,18 @@ type node struct {
 // hook is one step in reading a value. It returns the value for the next step. It returns nil after it has
 // reported an error, or to have the field count as omitted.
 type hook func(r *reader, at *place, value any) any
+
+// inTurn returns a hook that runs those of hooks that are set, one after another.
+func inTurn(hooks ...hook) hook {
+	return func(r *reader, at *place, value any) any {
+		for _, next := range hooks {
+			if next != nil && value != nil {
+				value = next(r, at, value)
+			}
+		}
+		return value
+	}
+}
 
 func (n *node) names() []string { return slices.Sorted(maps.Keys(n.Fields)) }
 

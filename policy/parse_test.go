@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -64,6 +65,7 @@ func TestFormsThatPeopleType(t *testing.T) {
 		{"fleet", `{Membership_ID: " x ", " workload identity": "TRUE", enable-features: "false"}`, `{membershipId: x, workloadIdentity: true, enableFeatures: false}`},
 		{"mode", `Dry_Run`, `dryRun`},
 		{"mode", `" ENFORCE "`, `enforce`},
+		{"mode", `ｅｎｆｏｒｃｅ`, `enforce`},
 		{"mode", `off`, `"off"`},
 		{"mode", `false`, `"off"`},
 		{"mode", `null`, `dryRun`},
@@ -193,6 +195,9 @@ func TestErrors(t *testing.T) {
 		{syncAt + ".sourceFormat", `flat`, "", "hierarchy or unstructured"},
 		{syncAt + ".enabled", `1`, "", "true or false"},
 		{"mode", `true`, "", "enforce, dryRun or off"},
+		{"mode", `применять`, "", "is not a value of this field"},
+		{"priority", `１０`, "", "full-width"},
+		{"fleet", `{"// owner": me}`, ".// owner", "// comments"},
 		{"priority", `1.5`, "", "whole number"},
 		{"priority", `9007199254740993`, "", "too large"},
 		{hubAt + ".auditIntervalSeconds", `-1`, "", "negative"},
@@ -264,7 +269,6 @@ func TestErrors(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for _, row := range [][4]string{
-		{oldAt, `{enabled: true}`, "", "carried over to features.policycontroller"},
 		{meshAt + ".controlPlane", `automatic`, "", "use `management` instead"},
 		{syncAt + ".metricsGcpServiceAccountEmail", `a@b`, "", "deprecated"},
 		{syncAt, `{}`, "", "sets nothing"},
@@ -280,8 +284,41 @@ func TestWarnings(t *testing.T) {
 			t.Errorf("%s: %s: want one warning with %q, got %+v", row[0], row[1], row[3], report)
 		}
 	}
-	if _, report := Parse("p", typed(t, fullPolicy), Sources{}); len(report.Errors)+len(report.Warnings) > 0 {
-		t.Errorf("a clean policy got %+v", report)
+	_, report := Parse("p", typed(t, fullPolicy), Sources{})
+	if !report.Valid() || !issueAt(report.Warnings, "features.policycontroller", "deprecated") {
+		t.Errorf("a clean policy should be warned only about Policy Controller, and got %+v", report)
+	}
+}
+
+func TestPolicyControllerWarnings(t *testing.T) {
+	const (
+		retires    = "features.policycontroller: Google has deprecated Policy Controller: support ends on 2027-12-31, and a cluster that has it cannot be upgraded to GKE 1.39"
+		carried    = oldAt + ": Hub no longer accepts this block"
+		uninstalls = oldAt + ".enabled: this uninstalls Policy Controller"
+	)
+	for text, want := range map[string][]string{
+		under("features.policycontroller", `{}`):     {retires},
+		under(hubAt, `{logDeniesEnabled: true}`):     {retires},
+		under(hubAt, `{installSpec: enabled}`):       {retires},
+		under(hubAt, `{installSpec: suspended}`):     {retires},
+		under(hubAt, `{installSpec: not_installed}`): nil,
+		under("features.policycontroller", `null`):   nil,
+		under(oldAt, `{enabled: true}`):              {carried, retires},
+		under(oldAt, `{enabled: false}`):             {carried, uninstalls},
+		under(oldAt, `{enabled: "no"}`):              {carried, uninstalls},
+	} {
+		_, report := Parse("p", typed(t, text), Sources{})
+		checkIssues(t, text, report.Errors, nil)
+		checkIssues(t, text, report.Warnings, want)
+	}
+}
+
+// checkIssues compares each issue, as "field: message", with the start that is wanted for it.
+func checkIssues(t *testing.T, text string, issues []Issue, want []string) {
+	t.Helper()
+	startsWith := func(issue Issue, start string) bool { return strings.HasPrefix(issue.Field+": "+issue.Message, start) }
+	if !slices.EqualFunc(issues, want, startsWith) {
+		t.Errorf("%s\n got %+v\nwant %q", text, issues, want)
 	}
 }
 

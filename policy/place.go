@@ -13,22 +13,33 @@ type place struct {
 	path string
 	// typed holds the keys and list indexes that lead there, as the author spelt them.
 	typed []string
+	// form is set while a block is read, and passes to the places under it.
+	form form
 }
 
+// form says for which tool a value was written, where that changes its meaning.
+type form int
+
+const (
+	plainForm form = iota
+	terraformForm
+	clientConfigForm
+)
+
 func (p *place) field(name string, typed []string) *place {
-	return &place{parent: p, path: joinPath(p.path, name), typed: typed}
+	return &place{parent: p, path: joinPath(p.path, name), typed: typed, form: p.form}
 }
 
 func (p *place) item(index int, typed []string) *place {
-	return &place{parent: p, path: p.path + "[" + strconv.Itoa(index) + "]", typed: typed}
+	return &place{parent: p, path: p.path + "[" + strconv.Itoa(index) + "]", typed: typed, form: p.form}
 }
 
 // typedAt returns the typed path of the key or index under p.
 func (p *place) typedAt(key string) []string { return append(slices.Clip(p.typed), key) }
 
-// unwrapped returns the same field, for a value that was typed as the only item of a list.
-func (p *place) unwrapped() *place {
-	return &place{parent: p.parent, path: p.path, typed: p.typedAt("0")}
+// retyped returns the same field, for a value that was typed deeper, such as the only item of a list.
+func (p *place) retyped(typed []string) *place {
+	return &place{parent: p.parent, path: p.path, typed: typed, form: p.form}
 }
 
 // joinPath adds a key to a clean path. A key that is empty, dotted or long goes in brackets.

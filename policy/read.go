@@ -19,6 +19,7 @@ func (r *reader) read(n *node, at *place, value any) any {
 	case n.Deprecated:
 		r.warn(at, "%s", deprecation(n.Description))
 	}
+	noteTerraformForm(n, at, value)
 	if n.prepare != nil {
 		value = n.prepare(r, at, value)
 	}
@@ -54,9 +55,10 @@ func (r *reader) block(n *node, at *place, value any) any {
 	if !ok {
 		return nil
 	}
+	noteTerraformForm(n, at, entries)
 	clean := map[string]any{}
 	seen := map[string]entry{}
-	for _, e := range entries {
+	for _, e := range r.dropUnsetFields(n, at, entries) {
 		name := n.nameFor(e.key)
 		if name == "" {
 			r.unknownField(n, at, e)

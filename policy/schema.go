@@ -6,7 +6,7 @@ import "sync"
 // cold start that reads no policy.
 var documentSchema = sync.OnceValue(func() *node {
 	root := &node{
-		Kind: blockKind, prepare: unwrapSpec, Description: "A Fleet Enroller policy.",
+		Kind: blockKind, prepare: inTurn(refuseMisplacedFile, unwrapSpec), Description: "A Fleet Enroller policy.",
 		// These fields are about the policy itself, and so are not layered.
 		Fields: map[string]*node{
 			"description": {Kind: textKind, Description: "A note for people. It has no effect."},
@@ -27,6 +27,15 @@ var documentSchema = sync.OnceValue(func() *node {
 	root.walk("", func(_ string, n *node) { n.addOwnSpellings() })
 	return root
 })
+
+// unwrapSpec lets the whole policy, or part of it, be pasted into one field.
+func unwrapSpec(r *reader, at *place, value any) any {
+	entries, ok := r.entries(at, value)
+	if !ok {
+		return nil
+	}
+	return r.liftSpec(at, entries)
+}
 
 func modeSchema() *node {
 	mode := &node{

@@ -11,9 +11,15 @@ func isBlank(c rune) bool { return unicode.IsSpace(c) || c == '\u200b' || c == '
 
 func trim(text string) string { return strings.TrimFunc(text, isBlank) }
 
+// isFullWidth reports whether c is the wide twin of an ASCII character, as East Asian keyboards type it.
+func isFullWidth(c rune) bool { return c >= '！' && c <= '～' }
+
 // foldName reduces a name to what all its spellings share: sync_repo and SyncRepo both become syncrepo.
 func foldName(name string) string {
 	return strings.Map(func(c rune) rune {
+		if isFullWidth(c) {
+			c -= '！' - '!'
+		}
 		if c == '_' || c == '-' || isBlank(c) {
 			return -1
 		}

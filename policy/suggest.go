@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -65,6 +66,9 @@ func adviseOnUnknownField(block *node, path string, e entry) string {
 	key := foldName(e.key)
 	if strings.HasPrefix(key, "node") && mentions(e.value, "containerdconfig", 0) {
 		return fmt.Sprintf("containerdConfig would have no effect under %s: move it to cluster.containerdConfig", quote(e.key))
+	}
+	if key == "//" || strings.HasPrefix(e.key, "// ") {
+		return "neither JSON nor YAML has // comments: remove it, or put the note in description"
 	}
 	isSwitch := key == "enabled" || key == "enable" || key == "disabled"
 	if advice := insteadOfEnabled(path); isSwitch && advice != "" {
@@ -139,7 +143,8 @@ func nearest(typed string, spellings map[string]string) string {
 		return ""
 	}
 	// Up to a third of the letters may be wrong, or two in a short name, but never all of them.
-	allowed := min(max(2, len(typed)/3), len(typed)-1)
+	letters := utf8.RuneCountInString(typed)
+	allowed := min(max(2, letters/3), letters-1)
 	best, bestDistance := "", allowed+1
 	for _, spelling := range slices.Sorted(maps.Keys(spellings)) {
 		if distance := nameDistance(typed, spelling); distance < bestDistance {

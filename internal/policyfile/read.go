@@ -143,6 +143,7 @@ var pastingFaults = []struct {
 	{pattern: regexp.MustCompile("(?m)^```"), advice: "this line is a Markdown code fence: delete the fences"},
 	{pattern: regexp.MustCompile(`(?m)^ *(?:[\w-]+:)?\x{a0}`), advice: "this line has a no-break space: retype it as a plain space"},
 	{pattern: regexp.MustCompile(`(?m)^ *\t[\t ]*[\w-]+[: ]`), advice: "this line is indented with a tab: use spaces"},
+	{pattern: regexp.MustCompile(`(?m)^[ \t]*/[/*]|[",{}\[\]][ \t]+/[/*]`), advice: "JSON has no // or /* comments: delete this one, or put the note in description"},
 }
 
 func (f *File) notePasting(text string) {

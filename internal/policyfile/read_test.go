@@ -86,9 +86,10 @@ func TestErrorsHaveTheirLine(t *testing.T) {
 
 func TestPastingFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"```yaml\nmode: enforce\n```\n":            ":1: error: this line is a Markdown code fence",
-		"# A\ndescription:\u00a0a\nmode: dryRun\n": ":2: error: this line has a no-break space",
-		"mode: enforce\nmatch:\n\tnames: [web]\n":  ":3: error: this line is indented with a tab",
+		"```yaml\nmode: enforce\n```\n":                       ":1: error: this line is a Markdown code fence",
+		"# A\ndescription:\u00a0a\nmode: dryRun\n":            ":2: error: this line has a no-break space",
+		"{\n\"mode\": \"off\", /* a */\n\"priority\": 1,,\n}": ":2: error: JSON has no // or /* comments",
+		"mode: enforce\nmatch:\n\tnames: [web]\n":             ":3: error: this line is indented with a tab",
 	} {
 		if f := readSaved(t, "p.yaml", text); f.Valid() || !strings.Contains(f.Issues[len(f.Issues)-1].String(), want) {
 			t.Errorf("%q: %v, want %q", text, f.Issues, want)

@@ -1,0 +1,3 @@
+mode: ｅｎｆｏｒｃｅ
+match: {folders: ["42"]}
+
