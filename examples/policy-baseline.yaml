@@ -1,8 +1,10 @@
-# Installs Policy Controller with the Pod Security Standards baseline bundle.
-# Google supports Policy Controller until 31 December 2027.
-description: Policy Controller with the Pod Security baseline
+# Syncs one shared baseline, such as RBAC, network policies and admission
+# policies, to every cluster. It has the lowest priority, so a narrower policy
+# can change any field.
+description: The baseline that every cluster syncs
 # To see the plan first, use dryRun. In the console, set this field last.
 mode: enforce
+priority: -10
 match:
   folders: ["42"]
   # Leaves out clusters labeled env=sandbox. One with no env label is included.
@@ -10,14 +12,12 @@ match:
 fleet:
   project: acme-fleet
 features:
-  policycontroller:
-    policyControllerHubConfig:
-      installSpec: INSTALL_SPEC_ENABLED
-      auditIntervalSeconds: 120
-      logDeniesEnabled: true
-      exemptableNamespaces: [kube-system]
-      policyContent:
-        templateLibrary: {installation: ALL} # bundles need the library
-        bundles:
-          pss-baseline-v2022:
-            exemptedNamespaces: [kube-system]
+  configmanagement:
+    configSync:
+      sourceFormat: unstructured
+      preventDrift: true # refuses changes by hand to what is synced
+      git:
+        syncRepo: https://git.example/acme/config
+        syncBranch: main
+        policyDir: baseline
+        secretType: none # for a public repository

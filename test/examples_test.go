@@ -57,10 +57,9 @@ var exampleOutcomes = map[string]struct {
 				policyDir: clusters/acme-prod/europe-west4/web}}}`) + `]`,
 	},
 	"policy-baseline.yaml": {
-		features: map[string]string{"policycontroller": ""},
-		live: `features: [` + memberSpec(`policycontroller: {policyControllerHubConfig: {
-			installSpec: INSTALL_SPEC_ENABLED, auditIntervalSeconds: "120", logDeniesEnabled: true, exemptableNamespaces: [kube-system],
-			policyContent: {templateLibrary: {installation: ALL}, bundles: {pss-baseline-v2022: {exemptedNamespaces: [kube-system]}}}}}`) + `]`,
+		features: map[string]string{"configmanagement": ""},
+		live: `features: [` + memberSpec(`configmanagement: {configSync: {enabled: true, sourceFormat: unstructured, preventDrift: true, git: {
+			syncRepo: "https://git.example/acme/config", syncBranch: main, secretType: none, policyDir: baseline}}}`) + `]`,
 	},
 	"private-registry.yaml": {
 		live: `clusters: [{nodePoolDefaults: {nodeConfigDefaults: {containerdConfig: {privateRegistryAccessConfig: {
