@@ -3,7 +3,7 @@
 
 locals {
   permissions = jsondecode(file("${path.module}/permissions.json"))
-  opt_ins     = setsubtract(keys(local.permissions), ["clusters", "hierarchy", "fleetRead", "fleetWrite", "readSecrets"])
+  opt_ins     = setsubtract(keys(local.permissions), ["clusters", "hierarchy", "fleetRead", "fleetWrite", "quotaProject", "readSecrets"])
 
   writes         = var.read_only ? toset([]) : setunion(["fleetWrite"], var.allow)
   cluster_groups = setunion(["clusters"], setintersection(local.writes, ["updateClusters"]))
@@ -17,7 +17,8 @@ locals {
     [for place in local.watched : { place = place, group = "hierarchy" } if !startswith(place, "projects/")],
   )
   secret_needs = { for secret in var.secrets : secret => { place = "projects/${split("/", secret)[1]}", group = "readSecrets" } if !var.read_only }
-  all_needs    = { for need in distinct(concat(local.needs, values(local.secret_needs))) : "${need.place} ${need.group}" => need }
+  quota_need   = { place = "projects/${var.project_id}", group = "quotaProject" }
+  all_needs    = { for need in distinct(concat(local.needs, values(local.secret_needs), [local.quota_need])) : "${need.place} ${need.group}" => need }
 
   # A project's custom role can be granted only in that project.
   role_prefix = replace("${var.name}_${substr(sha256(var.project_id), 0, 6)}", "-", "_")
@@ -102,6 +103,15 @@ resource "google_organization_iam_member" "grants" {
   org_id = basename(each.value.place)
   role   = each.value.role
   member = each.value.member
+}
+
+# Requests count against this project, whether the function makes them or an editor's command line does.
+resource "google_project_iam_member" "quota_project" {
+  for_each = merge({ function = local.members.function }, { for editor in var.policy_editors : editor => editor })
+
+  project = var.project_id
+  role    = local.role_names["${local.quota_need.place} ${local.quota_need.group}"]
+  member  = each.value
 }
 
 resource "google_secret_manager_secret_iam_member" "function" {

@@ -22,6 +22,8 @@ type Permissions struct {
 	// FleetRead is granted on each fleet's project, and FleetWrite too unless the deployment is read-only.
 	FleetRead  []string `json:"fleetRead"`
 	FleetWrite []string `json:"fleetWrite"`
+	// QuotaProject is granted on the deployment's own project, which requests count against.
+	QuotaProject []string `json:"quotaProject"`
 	// The rest are each opt-in.
 	UpdateClusters []string `json:"updateClusters"`
 	EnableFeatures []string `json:"enableFeatures"`

@@ -109,6 +109,7 @@ resource "google_cloudfunctions2_function" "enroller" {
     google_project_iam_member.builder_source,
     google_project_iam_member.databases,
     google_project_iam_member.grants,
+    google_project_iam_member.quota_project,
     google_folder_iam_member.grants,
     google_organization_iam_member.grants,
     google_secret_manager_secret_iam_member.function,

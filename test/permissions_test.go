@@ -30,7 +30,7 @@ func (s *permissionSet) has(permission string) bool {
 
 func readOnlyPermissions() []string {
 	g := deploy.Granted()
-	return slices.Concat(g.Clusters, g.Hierarchy, g.FleetRead)
+	return slices.Concat(g.Clusters, g.Hierarchy, g.FleetRead, g.QuotaProject)
 }
 
 func everyPermission() []string {

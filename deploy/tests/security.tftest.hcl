@@ -53,7 +53,7 @@ run "function" {
       role.permissions == toset(jsondecode(file("permissions.json"))[split(" ", key)[1]]),
       output.access.grants[key].role == "projects/acme-ops/roles/${role.role_id}",
       output.access.grants[key].member == "serviceAccount:fleet-enroller@acme-ops.iam.gserviceaccount.com",
-    ]]))
+    ] if key != "projects/acme-ops quotaProject"]))
     error_message = "Each role holds just its group's permissions."
   }
 }
@@ -152,6 +152,23 @@ run "data_outlives_the_module" {
   assert {
     condition     = [for match in google_eventarc_trigger.policies.matching_criteria : match.value if match.attribute == "database"] == ["policies"]
     error_message = "The trigger follows the policies' database."
+  }
+}
+
+run "quota_project" {
+  command = plan
+
+  variables {
+    policy_editors = ["group:platform@example.com"]
+  }
+
+  assert {
+    condition = alltrue([
+      toset(keys(output.access.quota)) == toset(["serviceAccount:fleet-enroller@acme-ops.iam.gserviceaccount.com", "group:platform@example.com"]),
+      toset(values(output.access.quota)) == toset(["projects/acme-ops/roles/${google_project_iam_custom_role.roles["projects/acme-ops quotaProject"].role_id}"]),
+      google_project_iam_custom_role.roles["projects/acme-ops quotaProject"].permissions == toset(["serviceusage.services.use"]),
+    ])
+    error_message = "The function and the editors may count requests against the project, and get nothing else with that."
   }
 }
 

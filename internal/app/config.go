@@ -27,6 +27,8 @@ type Config struct {
 	Topic          string
 	Database       string
 	PolicyDatabase string
+	// QuotaProject is what requests to Google's APIs count against: Project, unless Google's own variable names another.
+	QuotaProject string
 
 	Fleets      enroll.Fleets
 	Sources     policy.Sources
@@ -54,6 +56,7 @@ func LoadConfig(getenv func(string) string) (Config, error) {
 		APIEndpoint: get("ENROLLER_API_ENDPOINT"), FirestoreEmulator: get("FIRESTORE_EMULATOR_HOST"), PubSubEmulator: get("PUBSUB_EMULATOR_HOST"),
 	}
 	cfg.PolicyDatabase = cmp.Or(get("ENROLLER_POLICY_DATABASE"), cfg.Database)
+	cfg.QuotaProject = cmp.Or(get("GOOGLE_CLOUD_QUOTA_PROJECT"), cfg.Project)
 
 	cfg.Shared = map[string]string{}
 	for _, name := range []string{"ENROLLER_FLEETS", "ENROLLER_SOURCES", "ENROLLER_READ_ONLY", "ENROLLER_TOPIC", "ENROLLER_POLICY_DATABASE", "ENROLLER_SERVICE_ACCOUNT"} {

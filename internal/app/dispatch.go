@@ -25,7 +25,7 @@ func (d dispatcher) do(ctx context.Context, work trigger.Work) error {
 	switch work.Kind {
 	case trigger.Cluster:
 		return d.cluster(ctx, work)
-	case trigger.MembershipCreated, trigger.MembershipChanged:
+	case trigger.MembershipCreated, trigger.MembershipChanged, trigger.SpecChanged:
 		return d.membership(ctx, work)
 	case trigger.FleetChanged:
 		return d.Sweeper.FleetChanged(ctx, work.Project)
@@ -94,8 +94,8 @@ func (d dispatcher) membership(ctx context.Context, work trigger.Work) (err erro
 		if err != nil || record.State == enroll.Removed && work.Kind == trigger.MembershipCreated {
 			continue
 		}
-		// The creation of a membership that a cluster's record already has is our own write, come back.
-		if known = true; work.Kind == trigger.MembershipChanged || target.IsMember() {
+		known = true
+		if isNews(work, target, record) {
 			work.Request.Target = target
 			if err := d.cluster(ctx, work); err != nil {
 				return err
@@ -117,6 +117,22 @@ func (d dispatcher) membership(ctx context.Context, work trigger.Work) (err erro
 		work.Request.Target = enroll.Target{Member: name}
 	}
 	return d.cluster(ctx, work)
+}
+
+// isNews reports whether a Hub event calls for a look at a target whose record has the event's membership.
+func isNews(work trigger.Work, target enroll.Target, record enroll.Record) bool {
+	switch work.Kind {
+	case trigger.MembershipCreated:
+		// The creation of a membership that a cluster's record already has is our own write, come back.
+		return target.IsMember()
+	case trigger.SpecChanged:
+		// Our own writes come back too. A run that writes holds the lease, reads the specs back, and
+		// then updates the record. If it dies, the tick takes over.
+		alreadySeen := !work.At.IsZero() && !work.At.After(record.UpdatedAt)
+		return record.Lease == nil && !alreadySeen
+	default:
+		return true
+	}
 }
 
 func (d dispatcher) bulk(ctx context.Context, work trigger.Work) error {

@@ -42,7 +42,10 @@ type Services struct {
 func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
 	opts = opts.withDefaults()
 	log := newLogger(opts.Log, opts.Clock)
-	cloud, err := gcp.New(ctx, gcp.Config{Endpoint: cfg.APIEndpoint, Transport: opts.Transport, Rate: cfg.RateLimit, Timeout: callTimeout, Clock: opts.Clock})
+	cloud, err := gcp.New(ctx, gcp.Config{
+		Endpoint: cfg.APIEndpoint, Transport: opts.Transport, QuotaProject: cfg.QuotaProject,
+		Rate: cfg.RateLimit, Timeout: callTimeout, Clock: opts.Clock,
+	})
 	if err != nil {
 		return nil, err
 	}

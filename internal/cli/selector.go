@@ -195,6 +195,10 @@ func (sel selector) scan(cmd *cobra.Command, s *app.Services, catalog *revision.
 			}
 		}
 	}
+	// An API that is off in the quota project hides every project's clusters, so there is no result to show.
+	if i := slices.IndexFunc(result.unreadable, func(u sweep.Unreadable) bool { return errors.Is(u.Err, sweep.ErrQuotaProject) }); i >= 0 {
+		return result, fmt.Errorf("cannot read %s: %w", result.unreadable[i].Name, result.unreadable[i].Err)
+	}
 	nothingRead := !slices.ContainsFunc(result.findings, func(f sweep.Finding) bool { return f.Err == nil })
 	if nothingRead && len(result.unreadable) > 0 && len(result.unreadable) >= len(projects) {
 		return result, fmt.Errorf("cannot read %s: %w", result.unreadable[0].Name, result.unreadable[0].Err)

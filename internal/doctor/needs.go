@@ -58,7 +58,8 @@ func (e *exam) findNeeds(ctx context.Context) error {
 	for _, ref := range projects {
 		// Most projects in a folder have no clusters, and nothing is asked of those.
 		names, err := e.bulk.Clusters(ctx, ref)
-		unknown := err != nil && !sweep.IsServiceOff(err)
+		project, _ := e.bulk.Project(ctx, ref, false) // one that cannot be read is reported below
+		unknown := err != nil && !sweep.IsServiceOffIn(project, err)
 		if unknown {
 			e.unread("reach", ref, "its clusters", err)
 		}

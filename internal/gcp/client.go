@@ -29,6 +29,8 @@ type Config struct {
 	Endpoint string
 	// Transport replaces the network.
 	Transport http.RoundTripper
+	// QuotaProject is the project that requests count against. Empty leaves that to the credentials.
+	QuotaProject string
 	// Rate is the most requests a second to each project. Zero means no limit.
 	Rate    float64
 	Timeout time.Duration
@@ -129,6 +131,9 @@ func (cfg Config) network(ctx context.Context) (http.RoundTripper, error) {
 		pooled := http.DefaultTransport.(*http.Transport).Clone()
 		pooled.MaxIdleConnsPerHost = 100
 		base = pooled
+	}
+	if cfg.QuotaProject != "" {
+		base = &quotaProjectTransport{next: base, project: cfg.QuotaProject}
 	}
 	if cfg.Endpoint != "" {
 		return base, nil

@@ -1,10 +1,8 @@
 package gcp
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"io"
 	"net/http"
 )
 
@@ -19,12 +17,10 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil || !wanted {
 		return resp, err
 	}
-	kept.body, err = io.ReadAll(resp.Body)
-	_ = resp.Body.Close()
+	kept.body, err = copyBody(resp)
 	if err != nil {
 		return nil, err
 	}
-	resp.Body = io.NopCloser(bytes.NewReader(kept.body))
 	return resp, nil
 }
 

@@ -61,7 +61,7 @@ func unreadableProject(ref string, err error) Unreadable {
 
 // hasError goes by the message, because all the clusters of a project or a fleet tend to fail alike.
 func hasError(unreadable []Unreadable, err error) bool {
-	return slices.ContainsFunc(unreadable, func(u Unreadable) bool { return u.Err.Error() == err.Error() })
+	return slices.ContainsFunc(unreadable, func(u Unreadable) bool { return errors.Is(u.Err, err) || u.Err.Error() == err.Error() })
 }
 
 // isPassing reports whether err is a fault that is likely to go away by itself.
@@ -73,10 +73,4 @@ func isPassing(err error) bool {
 func isDenied(err error) bool {
 	fault, ok := errors.AsType[*enroll.Fault](err)
 	return ok && fault.Kind == enroll.Denied
-}
-
-// IsServiceOff reports whether err says that an API is not enabled, as GKE's is not in most projects of a folder.
-func IsServiceOff(err error) bool {
-	fault, ok := errors.AsType[*enroll.Fault](err)
-	return ok && fault.Kind == enroll.ServiceOff
 }

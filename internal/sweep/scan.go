@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -114,9 +115,9 @@ func (s *Scan) listTargets(ctx context.Context, project enroll.Project, records 
 	hasClusters, hasMembers := recordedKinds(records)
 
 	names, err := s.cloud.Clusters(ctx, project.ID)
-	hasNoGKE := IsServiceOff(err) && !hasClusters && !s.expectsClustersIn(project)
+	hasNoGKE := IsServiceOffIn(project, err) && !hasClusters && !s.expectsClustersIn(project)
 	if err != nil && !hasNoGKE {
-		unreadable = append(unreadable, unreadableProject(project.ID, err))
+		unreadable = append(unreadable, unreadableProject(project.ID, blameQuotaProject(project, err)))
 	}
 	for _, name := range names {
 		targets = append(targets, enroll.Target{Cluster: name})
@@ -127,7 +128,8 @@ func (s *Scan) listTargets(ctx context.Context, project enroll.Project, records 
 		return targets, unreadable
 	}
 	roster, err := s.cloud.Roster(ctx, project.ID, false)
-	hidesMembers := expectsFleet || isPassing(err)
+	err = blameQuotaProject(project, err)
+	hidesMembers := expectsFleet || isPassing(err) || errors.Is(err, ErrQuotaProject)
 	if err != nil && hidesMembers {
 		unreadable = append(unreadable, unreadableProject(project.ID, err))
 	}

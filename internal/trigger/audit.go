@@ -3,8 +3,10 @@ package trigger
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
 )
@@ -45,13 +47,24 @@ var methods = func() map[string]method {
 		"UpdateFeature": {FleetChanged, "fleet feature changed", false},
 		"DeleteFeature": {FleetChanged, "fleet feature changed", false},
 	})
+	add([]string{"google.cloud.gkehub.v2.GkeHubFeature", "google.cloud.gkehub.v2beta.GkeHubFeature", "google.cloud.gkehub.v2alpha.GkeHubFeature"},
+		map[string]method{
+			"CreateMembershipFeature": {SpecChanged, "member feature changed", false},
+			"UpdateMembershipFeature": {SpecChanged, "member feature changed", false},
+			"DeleteMembershipFeature": {SpecChanged, "member feature changed", false},
+		})
 	return all
 }()
 
 // Methods lists the audited methods that lead to work. The log sink admits just these.
 func Methods() []string { return slices.Sorted(maps.Keys(methods)) }
 
+// memberFeatureSuffix finds what a member feature's name adds to its membership's. The entry of a
+// creation may name the membership alone.
+var memberFeatureSuffix = regexp.MustCompile(`(/memberships/[^/]+)/features(/[^/]+)?$`)
+
 type logEntry struct {
+	Timestamp    string
 	Operation    *struct{ First, Last bool }
 	ProtoPayload struct {
 		MethodName, ResourceName string
@@ -93,6 +106,9 @@ func fromAudit(data []byte) Work {
 		if !enroll.IsProject(work.Project) {
 			return reject("the audit entry's resourceName %.200q names no project", payload.ResourceName)
 		}
+	case SpecChanged:
+		work.At, _ = time.Parse(time.RFC3339Nano, entry.Timestamp) // without one it stays zero
+		work.Membership, err = enroll.ParseMembership(memberFeatureSuffix.ReplaceAllString(payload.ResourceName, "$1"))
 	default:
 		work.Membership, err = enroll.ParseMembership(payload.ResourceName)
 	}

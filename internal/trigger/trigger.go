@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	cehttp "github.com/cloudevents/sdk-go/v2/protocol/http"
 
@@ -33,6 +34,7 @@ const (
 	Tick                          // start what is due
 	Task                          // go on with TaskID
 	Reports                       // have the rollouts take in what clusters have reported
+	SpecChanged                   // one of Membership's specs was written or deleted
 )
 
 // Work is what one request asks for.
@@ -47,6 +49,8 @@ type Work struct {
 	Project    string
 	Policy     string
 	TaskID     string
+	// At is when a spec changed. It is zero if the audit entry does not say.
+	At time.Time
 }
 
 // largestBody is twice the largest event that Eventarc delivers.

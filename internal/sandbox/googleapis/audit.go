@@ -85,6 +85,9 @@ func (s *Server) emit(op *operation, edge string, payload object) {
 	if op.version == "v1beta1" {
 		method = "google.cloud.gkehub.v1beta1.GkeHubMembershipService." + op.method
 	}
+	if strings.HasPrefix(op.version, "v2") {
+		method = "google.cloud.gkehub." + op.version + ".GkeHubFeature." + op.method
+	}
 	resource := object{"type": "audited_resource", "labels": object{"project_id": op.project.ID, "service": op.service, "method": method}}
 	if op.service == gkeService {
 		name := lastSegment(op.target)

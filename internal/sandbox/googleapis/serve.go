@@ -31,12 +31,13 @@ type Call struct {
 
 // request is one call on its way through the server.
 type request struct {
-	method    string
-	target    *url.URL
-	host      string // set only if the caller named a production host
-	fieldMask string
-	raw       []byte
-	function  bool
+	method       string
+	target       *url.URL
+	host         string // set only if the caller named a production host
+	fieldMask    string
+	raw          []byte
+	quotaProject string // set only if the caller named one
+	function     bool
 
 	route     route
 	version   string
@@ -106,7 +107,10 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request, function bool
 	} else if raw, err := readBody(w, r); err != nil {
 		out = errorReply(invalid("Cannot read the request body: %v", err))
 	} else {
-		out = s.serve(&request{method: r.Method, target: r.URL, fieldMask: r.Header.Get("X-Goog-FieldMask"), raw: raw, function: function})
+		out = s.serve(&request{
+			method: r.Method, target: r.URL, raw: raw, function: function,
+			fieldMask: r.Header.Get("X-Goog-FieldMask"), quotaProject: r.Header.Get("X-Goog-User-Project"),
+		})
 	}
 	if out.lost {
 		panic(http.ErrAbortHandler)
@@ -196,6 +200,9 @@ func (s *Server) answer(r *request) ([]byte, error) {
 		if r.body, r.blank, err = decode(r.raw, r.route.body); err != nil {
 			return nil, err
 		}
+	}
+	if err := s.checkQuotaProject(r); err != nil {
+		return nil, err
 	}
 	if err := s.admit(r); err != nil {
 		return nil, err

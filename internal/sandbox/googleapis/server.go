@@ -104,7 +104,8 @@ type Server struct {
 	serial     int
 	instant    bool
 
-	unreachable []string // Hub locations
+	unreachable        []string // Hub locations
+	credentialsProject string
 }
 
 // New returns a server that holds the configured projects and nothing else.

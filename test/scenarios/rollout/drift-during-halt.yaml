@@ -47,7 +47,7 @@ steps:
       features:
         - membershipSpecs:
             projects/100/locations/us-east1/memberships/api: {configmanagement: {configSync: {git: {policyDir: typo}}}}
-            projects/100/locations/us-east1/memberships/web: {configmanagement: {configSync: {git: {policyDir: mine}}}}
+            projects/100/locations/us-east1/memberships/web: {configmanagement: {configSync: {git: {policyDir: v1}}}}
             projects/100/locations/us-east1/memberships/db: {configmanagement: {configSync: {git: {policyDir: v1}}}}
   - wait: 130m
     then: 0s
