@@ -29,13 +29,14 @@ var mayImport = map[string]string{
 	"policy/internal/schemafile": "internal/feature policy",
 	"internal/memberspec":        "internal/feature",
 	"enroll":                     "internal/feature internal/location policy internal/memberspec internal/rollout",
+	"internal/hold":              "enroll",
 	"internal/trigger":           "internal/feature enroll",
 	"internal/gcp":               "internal/feature policy enroll",
-	"internal/store":             "internal/feature policy enroll internal/rollout",
+	"internal/store":             "internal/hold internal/feature policy enroll internal/rollout",
 	"internal/revision":          "internal/feature policy enroll internal/store internal/rollout",
 	"internal/rollout":           "internal/feature policy",
 	"internal/sweep":             "internal/feature policy enroll internal/store internal/revision internal/rollout",
-	"internal/app":               "internal/feature policy enroll internal/store internal/revision internal/rollout internal/sweep internal/gcp internal/trigger",
+	"internal/app":               "internal/hold internal/feature policy enroll internal/store internal/revision internal/rollout internal/sweep internal/gcp internal/trigger",
 
 	"internal/sandbox":            "internal/sandbox/...",
 	"internal/sandbox/clock":      "",
@@ -63,7 +64,7 @@ var mayImport = map[string]string{
 var (
 	standardLibraryOnly = []string{"internal/sandbox/clock", "internal/sandbox/googleapis"}
 	// withoutIO are the packages that reach the world only through interfaces.
-	withoutIO = []string{"internal/rollout", "internal/memberspec", "internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
+	withoutIO = []string{"internal/hold", "internal/rollout", "internal/memberspec", "internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
 	ioImports = "os/... net net/http/... cloud.google.com/... google.golang.org/api/... google.golang.org/grpc/..."
 )
 

@@ -36,6 +36,8 @@ type Services struct {
 	Sweeper    *sweep.Runner
 
 	published atomic.Bool
+	// holdsDueAt is when this instance next checks the holds, in Unix seconds.
+	holdsDueAt atomic.Int64
 }
 
 // Open builds the services. It looks up credentials, but calls no API.

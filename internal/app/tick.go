@@ -25,6 +25,7 @@ func (d dispatcher) tick(ctx context.Context) error {
 	policies, policiesErr := d.Store.DuePolicies(ctx, now)
 	tasks, tasksErr := d.Store.DueTasks(ctx, now)
 	err = errors.Join(err, policiesErr, tasksErr, d.Topic.Policies(ctx, policies), d.Topic.Tasks(ctx, tasks), d.wakeRollouts(ctx), d.Sweeper.EnsureSweep(ctx), d.publishSettings(ctx))
+	err = errors.Join(err, d.checkHolds(ctx, now))
 	if err != nil {
 		d.log.ErrorContext(ctx, "the tick could not start all that is due", "event", "tickFailed", "error", err)
 	}

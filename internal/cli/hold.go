@@ -13,9 +13,28 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/hold"
 )
 
 func init() { commands = append(commands, holdCommand) }
+
+// holdLength is a flag that reads a length of time as a hold's document does.
+type holdLength time.Duration
+
+func (l *holdLength) String() string {
+	if *l == 0 {
+		return "" // so that the help shows no default
+	}
+	return time.Duration(*l).String()
+}
+
+func (*holdLength) Type() string { return "duration" }
+
+func (l *holdLength) Set(text string) error {
+	length, err := hold.ParseLength(text)
+	*l = holdLength(length)
+	return err
+}
 
 func holdCommand() *cobra.Command {
 	var length time.Duration
@@ -40,7 +59,7 @@ func holdCommand() *cobra.Command {
 		}),
 	}
 	output := outputFlag(cmd)
-	cmd.Flags().DurationVar(&length, "for", 0, "how long the hold lasts, such as 90m or 4h")
+	cmd.Flags().Var((*holdLength)(&length), "for", "how long the hold lasts, such as 90m, 4h or 7d")
 	cmd.Flags().StringVar(&reason, "reason", "", "why, for the record")
 	cmd.Flags().BoolVar(&release, "release", false, "end the hold now")
 	cmd.RunE = connected(func(cmd *cobra.Command, s *app.Services, args []string) error {
@@ -79,11 +98,11 @@ func holdCommand() *cobra.Command {
 			fmt.Fprintln(cmd.ErrOrStderr(), "Released.")
 			return nil
 		}
-		hold, err := s.Store.Hold(ctx, target.RecordID())
+		saved, err := s.Store.Hold(ctx, target.RecordID())
 		if err != nil {
 			return err
 		}
-		return output.print(cmd.OutOrStdout(), holdView(map[string]enroll.Hold{target.RecordID(): hold}))
+		return output.print(cmd.OutOrStdout(), holdView(map[string]enroll.Hold{target.RecordID(): saved}))
 	})
 	return cmd
 }

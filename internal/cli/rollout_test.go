@@ -83,7 +83,7 @@ func TestRolloutHaltIsShownAndRolledBack(t *testing.T) {
 func TestHoldAndRelease(t *testing.T) {
 	d := healthyTrio(t)
 	const id = "acme-prod_us-east1_web-001"
-	wantAll(t, d.exits(0, "hold", "web-001", "--for", "4h", "--reason", "mesh incident"), id, "mesh incident")
+	wantAll(t, d.exits(0, "hold", "web-001", "--for", "7d", "--reason", "mesh incident"), id, "mesh incident")
 	wantAll(t, d.exits(0, "hold"), id, "mesh incident")
 	d.playSteps(`{wait: 1m, then: 0s}`)
 	if got := d.Result().Records[id]["reason"]; got != "OnHold" {
@@ -98,6 +98,7 @@ func TestHoldAndRelease(t *testing.T) {
 
 	for want, args := range map[string][]string{
 		"say how long and why": {"web-001", "--for", "4h"},
+		"with its unit":        {"web-001", "--for", "4", "--reason", "no unit"},
 		"takes neither":        {"web-001", "--release", "--for", "4h"},
 		"name one cluster":     {"--release"},
 		"wbe":                  {"acme-prod/us-east1/wbe", "--for", "4h", "--reason", "mistyped"},

@@ -1,6 +1,6 @@
 // Package store keeps policies, records and the function's own state in Firestore. It only reads
 // and writes: what a document should say is decided elsewhere.
-// It may import enroll, policy and internal/feature.
+// It may import enroll, policy, internal/feature and internal/hold.
 //
 // There are no transactions. Each update is conditional on the version that was read, so a worker
 // that dies holds no lock. An update that loses a race returns enroll.ErrChanged, and

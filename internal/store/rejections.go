@@ -14,7 +14,7 @@ import (
 // rejectionTTL is how long a rejection stays. Firestore's TTL policy deletes it by its expireAt field.
 const rejectionTTL = 30 * 24 * time.Hour
 
-// Rejection is a request that made no sense.
+// Rejection is a request that made no sense, or a hold with a mistake.
 type Rejection struct {
 	MessageID string    `json:"messageId,omitempty"`
 	Reason    string    `json:"reason"`
@@ -30,6 +30,12 @@ func (s *Store) Reject(ctx context.Context, key string, note Rejection) error {
 		return fmt.Errorf("writing to Firestore: %w", err)
 	}
 	return nil
+}
+
+// IsRejected reports whether there is a note for key.
+func (s *Store) IsRejected(ctx context.Context, key string) (bool, error) {
+	_, version, err := readFields(ctx, s.db.Collection(rejectedCollection), rejectionID(key))
+	return !version.IsZero(), err
 }
 
 // rejectionID is the key itself, or a hash of a key that is long or cannot name a document.

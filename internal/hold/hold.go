@@ -1,0 +1,73 @@
+// Package hold reads a hold as a person types it in the console, and says what is wrong with it.
+// Holds are typed during incidents, so a mistake never makes one shorter than its author may have meant.
+// It does no I/O, and of ours may import only enroll.
+package hold
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fleet-enroller/enroller/enroll"
+)
+
+// defaultLength is how long a hold lasts when it gives no end that can be read.
+const defaultLength = 24 * time.Hour
+
+// maxMistakes keeps a note short, however many fields a document has.
+const maxMistakes = 10
+
+// Reading is a hold, with what its author should be told.
+type Reading struct {
+	enroll.Hold
+	// Mistakes has one sentence for each, with its fix.
+	Mistakes []string
+}
+
+// Read reads a hold's document. Its end is a time, or a length of time from when it was saved.
+func Read(fields map[string]any, savedAt time.Time) Reading {
+	var r Reading
+	var ends []time.Time
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		value := fields[key]
+		if value == nil {
+			continue
+		}
+		switch strings.ToLower(strings.ReplaceAll(strings.TrimSpace(key), "_", "")) {
+		case "reason":
+			r.Reason = fmt.Sprintf("%.300s", strings.TrimSpace(fmt.Sprint(value)))
+		case "for", "duration", "until", "expires", "expiresat", "expireat":
+			end, mistake := readEnd(value, savedAt)
+			if !end.IsZero() {
+				ends = append(ends, end)
+			}
+			if mistake != "" {
+				r.note("%q %s", key, mistake)
+			}
+		default:
+			r.note("%.60q is not a field of a hold, and has no effect: use reason, and for or until.", key)
+		}
+	}
+
+	if len(ends) == 0 {
+		r.Until = savedAt.Add(defaultLength)
+		r.Reason = strings.TrimSpace(r.Reason + " (no readable until, so it lasts a day)")
+		return r
+	}
+	r.Until = slices.MaxFunc(ends, time.Time.Compare)
+	if slices.ContainsFunc(ends, r.Until.After) {
+		r.note("It has more than one end, and the latest counts: keep one.")
+	}
+	if r.Until.Before(savedAt) {
+		r.note("It had ended before it was saved, so it holds nothing: correct the time, or delete the hold.")
+	}
+	return r
+}
+
+func (r *Reading) note(format string, args ...any) {
+	if len(r.Mistakes) < maxMistakes {
+		r.Mistakes = append(r.Mistakes, fmt.Sprintf(format, args...))
+	}
+}
