@@ -29,6 +29,7 @@ func plan(in Input, l ledger) Result {
 	if in.managed() {
 		p.planEnrollment()
 	}
+	p.followUnmanagedFeatures()
 	p.concludeWaiting()
 	p.writeReport()
 	if len(p.Steps) > 0 {
@@ -87,6 +88,7 @@ func (p *planner) carriedOverRecord() Record {
 		clear(r.Features)
 	}
 	r.ClusterID = p.clusterID()
+	r.Labels = p.Subject().Labels
 	r.Policies = p.Desired.Policies
 	r.Revisions = p.Selection.Revisions
 	r.Rollouts = p.Selection.Rollouts

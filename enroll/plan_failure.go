@@ -63,7 +63,8 @@ func (p *planner) featureRecovered(name feature.Name) bool {
 	if !known || p.stillWanted[specKey(name)] {
 		return false
 	}
-	return len(live.Spec) == 0 || isWorking(live.State.Health)
+	health, _ := p.health(name)
+	return len(live.Spec) == 0 || isWorking(health)
 }
 
 // failedChanges returns the changes of a failed write to a feature, while that failure halts a rollout or is about to.
@@ -108,16 +109,6 @@ func latestWrite(m memberspec.Memory) (memberspec.Write, bool) {
 		return memberspec.Write{}, false
 	}
 	return m.Writes[len(m.Writes)-1], true
-}
-
-// showHealthOfFailed keeps a feature's error in the record after the policies have dropped the feature.
-func (p *planner) showHealthOfFailed(name feature.Name) {
-	live := p.Observed.watchedSpecs[name]
-	if status, listed := p.Record.Features[name]; listed && len(live.Spec) > 0 {
-		status.Health = live.State.Health
-		status.HealthMessage = clip(feature.Redact(live.State.Message), longestMessage)
-		p.Record.Features[name] = status
-	}
 }
 
 // repairedByHand reports a member on which a write of ours failed, and which someone has since put right.

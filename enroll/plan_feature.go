@@ -19,7 +19,6 @@ func (p *planner) planFeatures(identity workloadIdentity) {
 		case p.plansFor(def.Name):
 			status, trouble = p.planFeature(def, identity)
 		default:
-			p.showHealthOfFailed(def.Name)
 			continue
 		}
 		if trouble != nil {

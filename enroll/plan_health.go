@@ -10,27 +10,85 @@ import (
 // HealthDeadline is how long a feature may take to become healthy. The mesh can take twenty minutes.
 const HealthDeadline = 30 * time.Minute
 
+// liveFeature returns what this round has read of a feature on the member.
+func (p *planner) liveFeature(name feature.Name) MemberFeature {
+	if live, read := p.Observed.Specs[name]; read {
+		return live
+	}
+	return p.Observed.watchedSpecs[name]
+}
+
 // health returns a feature's health since our latest write, and why it is not healthy.
 func (p *planner) health(name feature.Name) (feature.Health, string) {
+	if p.absentAsWanted(name) {
+		return feature.Healthy, ""
+	}
 	f := p.ledger.Features[name]
 	// Format 1 did not keep the time of the read-back.
 	write := landing{earliest: f.WrittenAt, readBack: laterOf(f.WrittenAt, f.ReadBackAt)}
-	health, message := healthAfter(write, p.Observed.Specs[name].State, p.Now)
+	health, message := healthAfter(write, p.liveFeature(name).State, p.Now)
 	return health, clip(message, longestMessage)
 }
 
-// withHealth adds a feature's health to its status, and has the tick follow the feature until it is
-// healthy or overdue. After that the sweep does.
+// absentAsWanted reports whether the policies turn off a feature that the member does not have. It then has no state to wait for.
+func (p *planner) absentAsWanted(name feature.Name) bool {
+	wantedOff := feature.Lookup(string(name)).TurnsOff(p.Desired.Features[name])
+	return wantedOff && p.member != nil && len(p.liveFeature(name).Spec) == 0
+}
+
+// withHealth adds to the status of a feature that has just been planned how it runs.
 func (p *planner) withHealth(name feature.Name, status FeatureStatus) FeatureStatus {
-	f, known := p.ledger.Features[name]
-	if !known || len(p.Observed.Specs[name].Spec) == 0 || status.Outcome == Unmanaged {
+	_, known := p.ledger.Features[name]
+	switch {
+	case status.Outcome == Unmanaged:
+		return status // followUnmanagedFeatures sees to it
+	case p.absentAsWanted(name) && status.Outcome != Pending:
+		return status.withStateOf(FeatureStatus{Health: feature.Healthy, Installed: new(false)})
+	case !known || len(p.Observed.Specs[name].Spec) == 0:
 		return status
+	default:
+		return p.withState(name, status)
+	}
+}
+
+// followUnmanagedFeatures keeps the health of what we wrote in the record after the policies have
+// dropped it. Deleting a bad policy does not mend the cluster.
+func (p *planner) followUnmanagedFeatures() {
+	if p.gone() {
+		return
+	}
+	for _, def := range feature.All {
+		status := p.Record.Features[def.Name]
+		live, read := p.Observed.watchedSpecs[def.Name]
+		switch {
+		case status.Outcome != Unmanaged:
+		case len(live.Spec) > 0:
+			p.Record.Features[def.Name] = p.withState(def.Name, FeatureStatus{Outcome: Unmanaged})
+		case !read && p.ledger.Features[def.Name].wasWritten():
+			// A read that failed says nothing, so what was last known stays.
+			p.Record.Features[def.Name] = status.withStateOf(p.Last.Features[def.Name])
+		}
+	}
+}
+
+// wasWritten reports whether we have ever sent the member settings for the feature.
+func (f featureLedger) wasWritten() bool { return len(f.Writes) > 0 || !f.WrittenAt.IsZero() }
+
+// withState adds what a feature's state shows to its status, and has the tick follow the feature
+// until it is healthy or overdue. After that the sweep does.
+func (p *planner) withState(name feature.Name, status FeatureStatus) FeatureStatus {
+	state := p.liveFeature(name).State
+	status.Installed = state.Installed
+	status.Version = clip(state.Version, longestValue)
+	if state.Notice != "" {
+		p.warn(state.Notice)
 	}
 	if status.Outcome == Pending {
 		status.Health = feature.Pending
 		return status
 	}
 	status.Health, status.HealthMessage = p.health(name)
+	f := p.ledger.Features[name]
 	switch {
 	case status.Health == feature.Healthy:
 		f.UnhealthySince = time.Time{}

@@ -1,7 +1,6 @@
 package enroll
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,18 +45,35 @@ func (p *planner) outOfTurn(name feature.Name) *problem {
 		switch {
 		case p.plansFor(earlier):
 			// It was planned before this one, so the record has its health.
-			health = cmp.Or(p.Record.Features[earlier].Health, feature.Pending)
-		case p.member != nil && len(p.Observed.Specs[earlier].Spec) == 0:
+			health = p.Record.Features[earlier].Health
+		case p.member != nil && !p.hasFeature(earlier):
 			return newProblem(FeatureOrder, "%s waits for %s, which the cluster does not have.", name, earlier).
 				withFix("Add %s to the policy's features, or take it out of after.", earlier)
 		default:
 			health, _ = p.health(earlier)
 		}
-		if health != feature.Healthy && health != feature.Warning {
+		if !isWorking(health) || p.yetToBeTurnedOn(earlier) {
 			return newProblem(FeatureOrder, "%s waits until %s is healthy.", name, earlier)
 		}
 	}
 	return nil
+}
+
+// hasFeature reports whether the member has a spec for the feature, other than one that turns it off.
+func (p *planner) hasFeature(name feature.Name) bool {
+	return feature.Lookup(string(name)).Position(p.Observed.Specs[name].Spec) != feature.Off
+}
+
+// yetToBeTurnedOn reports whether the policies want a feature on, and the member's spec does not say so
+// yet. Such a feature can be healthy, but only in the sense that it is off as that spec asks.
+func (p *planner) yetToBeTurnedOn(name feature.Name) bool {
+	def := feature.Lookup(string(name))
+	wanted, named := p.Desired.Features[name]
+	if named && len(wanted) == 0 {
+		wanted = p.Observed.Features[name].Default
+	}
+	live := p.Observed.Specs[name]
+	return def.Position(wanted) == feature.On && def.Position(live.Spec) != feature.On && !live.State.IsInstalled()
 }
 
 func (p *planner) warnOfDefaultOutOfOrder(name feature.Name) {

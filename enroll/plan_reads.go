@@ -141,7 +141,8 @@ func neededSpecs(in *Input, l ledger) read {
 }
 
 // neededWatchedSpecs reads what a rollout waits to hear of, whatever has become of the cluster's
-// policies: a failure counts even where nothing more can be written.
+// policies: a failure counts even where nothing more can be written. It also reads what we wrote and
+// no policy names any more, for its health.
 func neededWatchedSpecs(in *Input, l ledger) read {
 	gate := in.Selection.Gate
 	if gate == nil || in.gone() || in.Last.Membership == nil {
@@ -156,7 +157,8 @@ func neededWatchedSpecs(in *Input, l ledger) read {
 		key := specKey(def.Name)
 		watched := slices.ContainsFunc(l.Watches, func(w watch) bool { return w.Key == key && w.active(gate, in.Now) })
 		failed := slices.ContainsFunc(gate.Failures, func(f rollout.Failure) bool { return f.Key == string(key) })
-		if watched || failed {
+		dropped := l.Features[def.Name].wasWritten() && !in.names(def.Name)
+		if watched || failed || dropped {
 			r.features = append(r.features, def.Name)
 		}
 	}

@@ -35,11 +35,15 @@ type Record struct {
 	ClusterID     string `json:"clusterId,omitempty"`
 	Project       string `json:"project"`
 	Creator       string `json:"creator,omitempty"`
+	// Labels are the cluster's, or the membership's for a member that is not a GKE cluster.
+	Labels map[string]string `json:"labels,omitempty"`
 
 	State   State  `json:"state"`
 	Reason  Reason `json:"reason,omitempty"`
 	Message string `json:"message,omitempty"`
 	Fix     string `json:"fix,omitempty"`
+	// Health is the worst of the features'.
+	Health feature.Health `json:"health,omitempty"`
 
 	Policies []string `json:"policies,omitempty"`
 	// Revisions gives the revision of each policy that the cluster has. It moves on when no change of that policy waits.
@@ -85,10 +89,14 @@ type FeatureStatus struct {
 	Message string  `json:"message,omitempty"`
 	// Fields lists the fields in conflict.
 	Fields []string `json:"fields,omitempty"`
-	// HealthMessage is Google's own. HealthOverdue says that it has not been healthy for HealthDeadline.
+	// HealthMessage is Google's own, where it has one. HealthOverdue says that it has not been healthy for HealthDeadline.
 	Health        feature.Health `json:"health,omitempty"`
 	HealthMessage string         `json:"healthMessage,omitempty"`
 	HealthOverdue bool           `json:"healthOverdue,omitempty"`
+	// Installed says whether Google runs the feature on the cluster, and Version which version.
+	// Each is unset where Google's state does not tell.
+	Installed *bool  `json:"installed,omitempty"`
+	Version   string `json:"version,omitempty"`
 }
 
 // Hold keeps us off a cluster for a while.

@@ -60,7 +60,7 @@ type verdict struct {
 	message, fix string
 }
 
-// judge returns the record with its state, reason, message and fix. Nothing else sets those.
+// judge returns the record with its state, reason, message, fix and health. Nothing else sets those.
 func (s situation) judge(r Record) Record {
 	var v verdict
 	switch {
@@ -89,7 +89,7 @@ func (s situation) judge(r Record) Record {
 	r.Reason = v.reason
 	r.Message = v.message
 	r.Fix = v.fix
-	return r
+	return r.withOverallHealth()
 }
 
 // gravest goes by the first problem in the worst state, and mentions the others that need a person.

@@ -91,14 +91,13 @@ func (f *recordFilter) records(ctx context.Context, s *app.Services, args []stri
 	return records, err
 }
 
+// urgency orders records: a lower number is listed earlier.
 func urgency(r enroll.Record) int {
-	rank := 2 * slices.Index(troubleFirst, r.State)
-	for _, f := range r.Features {
-		if f.Health == feature.Error && r.State == enroll.Enrolled {
-			return 1 // next after Blocked
-		}
+	if r.Unhealthy() && r.State != enroll.Blocked {
+		return 1 // after Blocked, and before every other state
 	}
-	if len(r.Warnings) > 0 || enrolledAndWaiting(r) {
+	rank := 3 * slices.Index(troubleFirst, r.State)
+	if len(r.Warnings) > 0 || r.Health == feature.Warning || enrolledAndWaiting(r) {
 		rank--
 	}
 	return rank
@@ -160,17 +159,20 @@ func statusCommand() *cobra.Command {
 }
 
 func statusView(cmd *cobra.Command, records []enroll.Record, single bool) view {
-	v := view{data: records, header: []string{"cluster", "state", "reason", "policies", "membership", "features", "message", "fix", "updatedAt"}}
+	v := view{data: records, header: []string{"cluster", "state", "reason", "policies", "membership", "features", "message", "fix", "updatedAt", "health"}}
 	var short [][]string
 	for _, r := range records {
 		v.rows = append(v.rows, []string{
-			r.Cluster, string(r.State), string(r.Reason), strings.Join(r.Policies, " "), membershipSummary(r), featureSummary(r), r.Message, r.Fix, stamp(r.UpdatedAt),
+			r.Cluster, string(r.State), string(r.Reason), strings.Join(r.Policies, " "), membershipSummary(r), featureSummary(r), r.Message, r.Fix, stamp(r.UpdatedAt), string(r.Health),
 		})
 		detail := featureSummary(r)
-		if inTrouble(r.State) {
+		switch {
+		case inTrouble(r.State):
 			detail = cmp.Or(r.Fix, r.Message)
+		case r.Unhealthy():
+			detail = cmp.Or(r.Fix, detail)
 		}
-		short = append(short, []string{displayName(r.Cluster), string(r.State), string(r.Reason), strings.Join(r.Policies, ","), detail})
+		short = append(short, []string{displayName(r.Cluster), stateAndHealth(r), string(r.Reason), strings.Join(r.Policies, ","), detail})
 	}
 	v.text = func(w io.Writer) {
 		if len(short) > 0 {
@@ -181,6 +183,14 @@ func statusView(cmd *cobra.Command, records []enroll.Record, single bool) view {
 		v.data, v.text = records[0], func(w io.Writer) { printRecord(cmd, w, records[0]) }
 	}
 	return v
+}
+
+// stateAndHealth reads like "Enrolled", or "Enrolled, unhealthy".
+func stateAndHealth(r enroll.Record) string {
+	if r.Unhealthy() {
+		return string(r.State) + ", unhealthy"
+	}
+	return string(r.State)
 }
 
 func stamp(at time.Time) string {
@@ -208,11 +218,14 @@ func printStatusNotes(cmd *cobra.Command, s *app.Services, records []enroll.Reco
 
 func stateCounts(records []enroll.Record) string {
 	counts := map[enroll.State]int{}
-	waiting := 0
+	waiting, unhealthy := 0, 0
 	for _, r := range records {
 		counts[r.State]++
 		if enrolledAndWaiting(r) {
 			waiting++
+		}
+		if r.Unhealthy() {
+			unhealthy++
 		}
 	}
 	var parts []string
@@ -224,7 +237,11 @@ func stateCounts(records []enroll.Record) string {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
 		}
 	}
-	return cmp.Or(strings.Join(parts, ", "), "No records") + "."
+	text := cmp.Or(strings.Join(parts, ", "), "No records") + "."
+	if unhealthy > 0 {
+		text += fmt.Sprintf(" %d unhealthy.", unhealthy)
+	}
+	return text
 }
 
 func printRecord(cmd *cobra.Command, w io.Writer, r enroll.Record) {
@@ -234,8 +251,12 @@ func printRecord(cmd *cobra.Command, w io.Writer, r enroll.Record) {
 		}
 	}
 	tint := map[enroll.State]colour{enroll.Blocked: red, enroll.Retrying: yellow, enroll.Waiting: yellow, enroll.Enrolled: green}[r.State]
+	if r.Unhealthy() {
+		tint = red
+	}
 	line("Cluster", displayName(r.Cluster))
 	fmt.Fprintf(w, "%-18s%s\n", "State", paint(cmd, tint, printable(strings.TrimSpace(string(r.State)+" "+string(r.Reason)))))
+	line("Health", string(r.Health))
 	line("Message", r.Message)
 	line("Fix", r.Fix)
 	for _, warning := range r.Warnings {
@@ -244,12 +265,7 @@ func printRecord(cmd *cobra.Command, w io.Writer, r enroll.Record) {
 	line("Policies", strings.Join(r.Policies, ", "))
 	line("Membership", membershipSummary(r))
 	for _, name := range slices.Sorted(maps.Keys(r.Features)) {
-		f := r.Features[name]
-		text := strings.TrimSpace(string(f.Outcome) + " " + string(f.Reason))
-		if f.Health != "" {
-			text = strings.TrimSuffix(text+", health "+string(f.Health)+": "+f.HealthMessage, ": ")
-		}
-		line(string(name), text)
+		line(string(name), featureLine(r.Features[name]))
 	}
 	for _, scope := range slices.Sorted(maps.Keys(r.Scopes)) {
 		line("Scope", scope+" "+string(r.Scopes[scope]))
@@ -257,9 +273,34 @@ func printRecord(cmd *cobra.Command, w io.Writer, r enroll.Record) {
 	for _, step := range r.Plan {
 		line("Planned", step.Summary)
 	}
+	line("Labels", labelList(r.Labels))
 	line("Creator", r.Creator)
 	line("Updated", stamp(r.UpdatedAt))
 	line("Next attempt", stamp(r.NextAttemptAt))
+}
+
+// featureLine reads like "Applied, version 1.22.2, health Error: the source cannot be read".
+func featureLine(f enroll.FeatureStatus) string {
+	parts := []string{strings.TrimSpace(string(f.Outcome) + " " + string(f.Reason))}
+	if f.Installed != nil && !*f.Installed {
+		parts = append(parts, "not installed")
+	}
+	if f.Version != "" {
+		parts = append(parts, "version "+f.Version)
+	}
+	if f.Health != "" {
+		parts = append(parts, strings.TrimSuffix("health "+string(f.Health)+": "+f.HealthMessage, ": "))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// labelList reads like "env=prod, tier=canary".
+func labelList(labels map[string]string) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		pairs = append(pairs, key+"="+labels[key])
+	}
+	return strings.Join(pairs, ", ")
 }
 
 // watchRecords prints records as they change, and those that leave the filter, until interrupted.

@@ -46,3 +46,29 @@ func TestHistoryIsOldestFirstWithItsWrites(t *testing.T) {
 	wantAll(t, d.exits(0, "history", web), "prod@1", "+ configSync.git.policyDir: one")
 	wantAll(t, d.exits(0, "history", "--all", "--output", "csv"), "configSync.git.policyDir,,one", "FleetNotAllowed")
 }
+
+func TestStatusPutsUnhealthyClustersWithTheTrouble(t *testing.T) {
+	d := newDeployment(t, `
+projects: [{id: acme, number: "100"}]
+hub: {unhealthy: [typo]}
+given:
+  - feature: {project: acme, name: configmanagement}
+  - policy:
+      id: prod
+      doc:
+        mode: enforce
+        match: {all: true}
+        features: {configmanagement: {configSync: {git: {syncRepo: "https://git.example/config", policyDir: "{labels.dir}", secretType: none}}}}
+steps:
+  - {cluster: {project: acme, location: us-east1, name: a-well, resourceLabels: {dir: prod}}, then: 0s}
+  - {cluster: {project: acme, location: us-east1, name: b-broken, resourceLabels: {dir: typo}}, then: 0s}
+  - {cluster: {project: acme, location: us-east1, name: c-blocked}, then: 15m}
+`)
+	lines := strings.Split(d.exits(0, "status"), "\n")
+	wantAll(t, lines[1], "c-blocked", "Blocked")
+	wantAll(t, lines[2], "b-broken", "Enrolled, unhealthy", "Config Sync is in error.")
+	wantAll(t, lines[3], "a-well", "Applied/Healthy")
+	wantAll(t, lines[4], "1 Blocked, 2 Enrolled. 1 unhealthy.")
+	wantAll(t, d.exits(0, "status", "b-broken"), "version 1.22.2, health Error: KNV2004", "dir=typo", "config-management describe --project acme")
+	wantAll(t, d.exits(0, "status", "--output", "csv"), "updatedAt,health\n", "Z,Error\n")
+}

@@ -95,7 +95,7 @@ func TestInBrowser(t *testing.T) {
 	for name, check := range map[string]func(*browser){
 		"hostile text": hostileText, "large fleet": largeFleet, "empty fleet": emptyFleet,
 		"keyboard": keyboard, "legible": legible, "content security policy": securityPolicy,
-		"rollouts": rollouts,
+		"rollouts": rollouts, "unhealthy clusters": unhealthyClusters,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.t = t
@@ -123,6 +123,26 @@ func rollouts(b *browser) {
 	b.want(`all("#clusters tbody td")[1].textContent`, "RolloutPending")
 }
 
+func unhealthyClusters(b *browser) {
+	with := func(name string, state enroll.State, health feature.Health) enroll.Record {
+		status := enroll.FeatureStatus{Outcome: enroll.Applied, Health: health, Version: "1.22.2"}
+		return enroll.Record{
+			Cluster: name, State: state, Labels: map[string]string{"team": name},
+			Features: map[feature.Name]enroll.FeatureStatus{feature.ConfigManagement: status},
+		}
+	}
+	b.open(save(b.t, Fleet{Records: []enroll.Record{
+		with("broken", enroll.Enrolled, feature.Error), with("starting", enroll.Enrolled, feature.Pending), with("gone", enroll.Removed, feature.Error),
+	}}))
+	const names = `all("#clusters tbody th").map((e) => e.textContent)`
+	b.want(`all("#totals button").map((e) => e.value + " " + e.firstChild.textContent)`, " 3,Unhealthy 1,Enrolled 2,Removed 1")
+	b.click("#totals [value=Unhealthy]")
+	b.want(names, "broken")
+	b.click("[type=reset]")
+	b.set("search", "team=starting 1.22.2")
+	b.want(names, "starting")
+}
+
 func hostileText(b *browser) {
 	for text, shown := range map[string]string{
 		`</script><script>window.ran=1</script>`: "", `<!--<script>`: "", `"'><img src=x onerror="window.ran=1">&amp;`: "",
@@ -136,7 +156,7 @@ func hostileText(b *browser) {
 			Project: text,
 			Records: []enroll.Record{{
 				Cluster: text, Project: text, Creator: text, State: state, Reason: reason, Message: text, Fix: text,
-				Policies: []string{text}, Warnings: []string{text}, Plan: []enroll.Step{{Summary: text}},
+				Labels: map[string]string{text: text}, Policies: []string{text}, Warnings: []string{text}, Plan: []enroll.Step{{Summary: text}},
 				Features: map[feature.Name]enroll.FeatureStatus{feature.All[0].Name: {Outcome: outcome}, feature.Name(text): {Outcome: outcome}},
 			}},
 			Histories: [][]enroll.Entry{{{Trigger: text, Writes: []enroll.Step{{Summary: "write", Error: text}}}}},

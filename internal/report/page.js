@@ -9,6 +9,9 @@ const STATES = {
   Blocked: ["✕", "bad"], Retrying: ["↻", "warn"], Waiting: ["…", "warn"], Planned: ["◇", "info"],
   Enrolled: ["✓", "good"], Skipped: ["–", "quiet"], Removed: ["∅", "quiet"],
 };
+// Unhealthy is no state, but is counted and filtered like one.
+const TOTALS = { Blocked: STATES.Blocked, Unhealthy: ["▲", "bad"], ...STATES };
+const countsAs = (c, total) => !total || c.state === total || (total === "Unhealthy" && c.unhealthy);
 const SOURCES = {
   Default: ["○", "good", "from the fleet default"], Policy: ["●", "info", "written from a policy"],
   "Already set": ["◐", "quiet", "by someone else, as wanted"], Conflict: ["✕", "bad", "someone else's settings differ"],
@@ -43,9 +46,10 @@ for (const c of data.clusters) {
   c.name = parts.length === 6 ? [parts[1], parts[3], parts[5]].join("/") : c.cluster;
   c.features ??= {};
   c.policies ??= [];
+  c.labels = Object.entries(c.labels ?? {}).map(([key, value]) => `${key}=${value}`);
   c.marks = Object.values(c.features).flatMap((f) => (unwell(f) ? [source(f), "Health: " + f.health] : [source(f)]));
-  const ofFeatures = Object.values(c.features).flatMap((f) => [f.outcome, f.reason, f.message, f.healthMessage]);
-  c.text = [c.name, c.state, c.reason, c.message, c.fix, c.creator, c.membership?.name, ...c.policies, ...(c.warnings ?? []), ...ofFeatures].join(" ").toLowerCase();
+  const ofFeatures = Object.values(c.features).flatMap((f) => [f.outcome, f.reason, f.message, f.healthMessage, f.version]);
+  c.text = [c.name, c.state, c.reason, c.message, c.fix, c.creator, c.membership?.name, ...c.policies, ...c.labels, ...(c.warnings ?? []), ...ofFeatures].join(" ").toLowerCase();
 }
 const features = data.features.filter((name) => data.clusters.some((c) => Object.hasOwn(c.features, name)));
 
@@ -70,10 +74,12 @@ function detail(c) {
   fact("Policies", c.policies.join(", "));
   fact("Membership", c.membership && `${c.membership.name} (${c.membership.outcome})`);
   for (const [name, f] of Object.entries(c.features)) {
-    fact(lookUp(data.titles, name, name), [f.outcome, f.reason, f.message !== c.message && f.message, f.health, f.healthMessage].filter(Boolean).join(" · "));
+    const running = f.installed === false ? "not installed" : f.version;
+    fact(lookUp(data.titles, name, name), [f.outcome, f.reason, f.message !== c.message && f.message, running, f.health, f.healthMessage].filter(Boolean).join(" · "));
   }
   for (const [scope, outcome] of Object.entries(c.scopes ?? {})) fact("Scope", `${scope} (${outcome})`);
   for (const step of c.plan ?? []) fact("Planned", step.summary);
+  fact("Labels", c.labels.join(", "));
   fact("Creator", c.creator);
   fact("Next attempt", time(c.nextAttemptAt));
   const history = c.history.toReversed().map((e) =>
@@ -85,7 +91,7 @@ function detail(c) {
 
 function row(c) {
   const toggle = el("button", { type: "button", "aria-expanded": "false" }, c.name);
-  const tr = el("tr", {}, el("th", { scope: "row" }, toggle), el("td", {}, mark(STATES, c.state)),
+  const tr = el("tr", {}, el("th", { scope: "row" }, toggle), el("td", {}, mark(STATES, c.state), ...(c.unhealthy ? [" ", mark(TOTALS, "Unhealthy")] : [])),
     el("td", {}, c.reason, c.warnings && el("span", { class: "warn" }, " ⚠ warning")), ...features.map((name) => featureCell(c.features[name])));
   toggle.addEventListener("click", () => {
     const open = toggle.getAttribute("aria-expanded") === "true";
@@ -111,7 +117,7 @@ function showMore() {
 function filter() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
   const [project, policy, outcome] = ["project", "policy", "outcome"].map((id) => byId(id).value);
-  matching = data.clusters.filter((c) => (!state || c.state === state) && (!project || c.project === project) &&
+  matching = data.clusters.filter((c) => countsAs(c, state) && (!project || c.project === project) &&
     (!policy || c.policies.includes(policy)) && (!outcome || c.marks.includes(outcome)) && words.every((word) => c.text.includes(word)));
   for (const button of byId("totals").children) button.setAttribute("aria-pressed", String(button.value === state));
   shown = 0;
@@ -119,10 +125,10 @@ function filter() {
   showMore();
 }
 
-for (const value of ["", ...Object.keys(STATES)]) {
-  const count = data.clusters.filter((c) => !value || c.state === value).length;
+for (const value of ["", ...Object.keys(TOTALS)]) {
+  const count = data.clusters.filter((c) => countsAs(c, value)).length;
   if (value && count === 0) continue;
-  const button = el("button", { type: "button", value }, el("strong", {}, count), value ? mark(STATES, value) : "All clusters");
+  const button = el("button", { type: "button", value }, el("strong", {}, count), value ? mark(TOTALS, value) : "All clusters");
   button.addEventListener("click", () => { state = state === value ? "" : value; filter(); });
   byId("totals").append(button);
 }

@@ -37,7 +37,8 @@ type Fleet struct {
 
 type cluster struct {
 	enroll.Record
-	History []entry `json:"history"`
+	IsUnhealthy bool    `json:"unhealthy,omitempty"`
+	History     []entry `json:"history"`
 }
 
 // entry is a history entry cut down to what the page shows, since there can be 50,000.
@@ -73,7 +74,7 @@ func Write(w io.Writer, fleet Fleet) error {
 	for i, record := range fleet.Records {
 		record.Memory = ""
 		record.RolloutReport = ""
-		data.Clusters[i] = cluster{record, []entry{}}
+		data.Clusters[i] = cluster{Record: record, IsUnhealthy: record.Unhealthy(), History: []entry{}}
 		if i < len(fleet.Histories) {
 			data.Clusters[i].History = entries(fleet.Histories[i])
 		}

@@ -1,0 +1,85 @@
+package enroll
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
+// withOverallHealth returns a record that has its state, with what follows from its features' health.
+func (r Record) withOverallHealth() Record {
+	if r.State == Removed {
+		r.Features = withoutHealth(r.Features)
+	}
+	r.Health = ""
+	for _, f := range r.Features {
+		if f.Health.WorseThan(r.Health) {
+			r.Health = f.Health
+		}
+	}
+	r.Fix = cmp.Or(r.Fix, r.healthFix())
+	return r
+}
+
+// withoutHealth returns the features of a cluster on which nothing runs any more.
+func withoutHealth(features map[feature.Name]FeatureStatus) map[feature.Name]FeatureStatus {
+	features = cloneMap(features)
+	for name, f := range features {
+		features[name] = f.withStateOf(FeatureStatus{})
+	}
+	return features
+}
+
+// withStateOf returns the status with another's account of how the feature runs.
+func (s FeatureStatus) withStateOf(other FeatureStatus) FeatureStatus {
+	s.Health = other.Health
+	s.HealthMessage = other.HealthMessage
+	s.HealthOverdue = other.HealthOverdue
+	s.Installed = other.Installed
+	s.Version = other.Version
+	return s
+}
+
+// Unhealthy reports whether any of the cluster's features is in error, or is still pending after HealthDeadline.
+//
+// Deprecated: plumbing for this module's command line and report. It keeps working.
+func (r Record) Unhealthy() bool {
+	_, worst := r.worstFeature()
+	return r.State != Removed && isFailing(worst.Health, worst.HealthOverdue)
+}
+
+// worstFeature returns the feature whose health most needs a person, or nil. One that is on its way needs none.
+func (r Record) worstFeature() (worst *feature.Definition, status FeatureStatus) {
+	for _, def := range feature.All {
+		f := r.Features[def.Name]
+		needsPerson := f.Health == feature.Warning || isFailing(f.Health, f.HealthOverdue)
+		if needsPerson && f.Health.WorseThan(status.Health) {
+			worst, status = def, f
+		}
+	}
+	return worst, status
+}
+
+// healthFix says what to do about the worst feature, if any needs a person.
+func (r Record) healthFix() string {
+	def, status := r.worstFeature()
+	if def == nil || r.Membership == nil {
+		return ""
+	}
+	member, err := ParseMembership(r.Membership.Name)
+	if err != nil {
+		return ""
+	}
+	trouble := map[feature.Health]string{
+		feature.Warning: "has a warning",
+		feature.Pending: "has not become healthy",
+		feature.Error:   "is in error",
+	}[status.Health]
+	remedy := "Repair the cause on the cluster, or correct the policy or the fleet default."
+	if status.Outcome == Unmanaged {
+		remedy = "No policy sets it any more, so repair it or turn it off, by hand or with a policy."
+	}
+	return fmt.Sprintf("%s %s. %s For Google's account, run gcloud container fleet %s describe --project %s.",
+		def.Title, trouble, remedy, def.Command, member.Fleet)
+}
