@@ -15,6 +15,7 @@
 //	plan_reads.go  which reads a plan needs
 //	plan_gate.go   whether a step may be sent: it has a place in a rollout, or needs none
 //	plan_report.go what the cluster tells the rollouts
+//	health.go      what a feature's state says about our latest write
 //	watch.go       what came of a write that was sent under a place
 //	apply.go       sends steps and follows their operations
 //	status.go      the record's state, from the plan, a dry run or a failure

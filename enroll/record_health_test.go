@@ -78,7 +78,7 @@ func TestTheHealthOfADroppedFeature(t *testing.T) {
 		story story
 		want  feature.Health
 	}{
-		{name: "mended", story: story{read(MemberFeature{Spec: automaticMesh, State: feature.State{Health: feature.Healthy}})}, want: feature.Healthy},
+		{name: "mended", story: story{read(MemberFeature{Spec: automaticMesh, State: feature.State{Health: feature.Healthy, UpdatedAt: minute(1)}})}, want: feature.Healthy},
 		{name: "it could not be read", want: feature.Error},
 		{name: "its spec has been removed", story: story{read(MemberFeature{})}},
 	}
