@@ -104,7 +104,7 @@ func (s *Assessor) readAndPlan(ctx context.Context, in *Input, l ledger) (Result
 func (s *Assessor) readSpecsAndPlan(ctx context.Context, in *Input, l ledger) (Result, error) {
 	in.Now = s.Clock.Now()
 	in.Observed.featuresFresh = false
-	if err := s.read(ctx, in, l, neededSpecs, neededWatchedSpecs); err != nil {
+	if err := s.read(ctx, in, l, neededSpecs, neededListedSpecs, neededWatchedSpecs); err != nil {
 		return Result{}, err
 	}
 	return s.planOnFreshFeatures(ctx, in, l)
@@ -135,7 +135,7 @@ func (s *Assessor) planOnFreshFeatures(ctx context.Context, in *Input, l ledger)
 		return first, err
 	}
 	if in.needsSpecsAgain(cached) {
-		if err := s.read(ctx, in, l, neededSpecs, neededWatchedSpecs); err != nil {
+		if err := s.read(ctx, in, l, neededSpecs, neededListedSpecs, neededWatchedSpecs); err != nil {
 			return first, err
 		}
 	}

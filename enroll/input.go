@@ -44,6 +44,8 @@ type Observed struct {
 	// watchedSpecs holds the live spec of each feature that a rollout wants to hear of, whether or not
 	// a policy still names it. One that could not be read is left out.
 	watchedSpecs map[feature.Name]MemberFeature
+	// listedSpecs holds every spec that v2 shows for the member, whatever the policies name. It is nil if that is not known.
+	listedSpecs map[feature.Name]MemberFeature
 	// featuresFresh says that Features came from Google in this round, and not from a cache.
 	featuresFresh bool
 }

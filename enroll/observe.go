@@ -185,6 +185,7 @@ type specsRead struct {
 func (r specsRead) perform(ctx context.Context, o *observer) error {
 	observed := &o.in.Observed
 	observed.Specs = nil
+	observed.listedSpecs = nil
 	if len(r.features) == 0 {
 		return nil
 	}
@@ -192,6 +193,7 @@ func (r specsRead) perform(ctx context.Context, o *observer) error {
 	if err != nil {
 		return err
 	}
+	observed.listedSpecs = cloneMap(specs)
 	observed.Specs = map[feature.Name]MemberFeature{}
 	for _, name := range r.features {
 		live := specs[name]
@@ -202,6 +204,16 @@ func (r specsRead) perform(ctx context.Context, o *observer) error {
 			}
 		}
 		observed.Specs[name] = live
+	}
+	return nil
+}
+
+// listedSpecsRead lists all of a member's specs through v2. They only feed warnings, so a read that fails is no error.
+type listedSpecsRead struct{ member MembershipName }
+
+func (r listedSpecsRead) perform(ctx context.Context, o *observer) error {
+	if specs, err := o.cloud.MemberFeatures(ctx, r.member); err == nil {
+		o.in.Observed.listedSpecs = cloneMap(specs)
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ func plan(in Input, l ledger) Result {
 	}
 	if in.managed() {
 		p.planEnrollment()
+		p.warnOfRetirements()
 	}
 	p.followUnmanagedFeatures()
 	p.concludeWaiting()
@@ -62,6 +63,7 @@ func (p *planner) planEnrollment() {
 		p.report(obstacle)
 		return
 	}
+	p.dropDefaultsAwaitingIssuer()
 	identity := p.planIssuer()
 	p.planFeatures(identity)
 	p.endWatchForLateDefault()

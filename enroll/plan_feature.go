@@ -18,6 +18,7 @@ func (p *planner) planFeatures(identity workloadIdentity) {
 			status, trouble = p.planTakingBack(def)
 		case p.plansFor(def.Name):
 			status, trouble = p.planFeature(def, identity)
+			trouble = p.blamingUnnamedDefault(def, trouble)
 		default:
 			continue
 		}
@@ -75,6 +76,9 @@ func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity
 	}
 	if p.lightweight() {
 		return FeatureStatus{}, p.needsRegularMembership(string(def.Name))
+	}
+	if trouble := p.unsupportedFirstSpec(def); trouble != nil {
+		return FeatureStatus{}, trouble
 	}
 	if def.NeedsWorkloadIdentity && identity.obstacle != nil {
 		return FeatureStatus{}, identity.obstacle

@@ -52,7 +52,7 @@ func (p *planner) planIssuer() workloadIdentity {
 			carries:       p.issuerChange(),
 		})
 	}
-	p.report(identity.obstacle)
+	p.report(p.blamingDefaultForIssuer(identity.obstacle))
 	return identity
 }
 

@@ -22,6 +22,7 @@ var fleetSideStages = []readStage{
 	neededBindings,
 	neededFeatures,
 	neededSpecs,
+	neededListedSpecs,
 	neededWatchedSpecs,
 }
 
@@ -138,6 +139,15 @@ func neededSpecs(in *Input, l ledger) read {
 		}
 	}
 	return r
+}
+
+// neededListedSpecs finds what the member has, where no policy's feature has called for that list already.
+func neededListedSpecs(in *Input, _ ledger) read {
+	member := in.usableMembership()
+	if member == nil || !in.enrolling() || in.Observed.listedSpecs != nil {
+		return nil
+	}
+	return listedSpecsRead{member: member.Name}
 }
 
 // neededWatchedSpecs reads what a rollout waits to hear of, whatever has become of the cluster's

@@ -115,10 +115,10 @@ func TestWhatIsRead(t *testing.T) {
 		{name: "only the recorded membership of a cluster that is gone", story: story{policies(wantsMesh), recorded, clusterGone}, want: []string{"membership web"}},
 		{name: "an earlier cluster's membership, though no policy matches", story: story{registeredByUs, recorded, clusterRecreated, noPolicy}, want: []string{"membership web"}},
 
-		{name: "a membership that the cached roster lists is read again", want: []string{"cached roster", "membership web"}},
-		{name: "a known membership is read once, and the roster for duplicates", story: story{recorded}, want: []string{"membership web", "cached roster"}},
-		{name: "no roster for a member of another kind", story: story{edgeMember}, want: []string{"membership web"}},
-		{name: "bindings where a policy has scopes", story: story{policies("fleet: {scopes: [shop]}")}, want: []string{"cached roster", "membership web", "bindings"}},
+		{name: "a membership that the cached roster lists is read again", want: []string{"cached roster", "membership web", "specs"}},
+		{name: "a known membership is read once, and the roster for duplicates", story: story{recorded}, want: []string{"membership web", "cached roster", "specs"}},
+		{name: "no roster for a member of another kind", story: story{edgeMember}, want: []string{"membership web", "specs"}},
+		{name: "bindings where a policy has scopes", story: story{policies("fleet: {scopes: [shop]}")}, want: []string{"cached roster", "membership web", "bindings", "specs"}},
 
 		{
 			name:  "fresh defaults and the specs where a policy has features",
@@ -136,9 +136,9 @@ func TestWhatIsRead(t *testing.T) {
 			want:  []string{"cached roster", "membership web", "fresh features", "specs", "v1 configmanagement", "v1 servicemesh"},
 		},
 		{
-			name:  "no spec of a feature that the fleet lacks",
+			name:  "v1 is not asked about a feature that the fleet lacks",
 			story: story{policies(wantsMesh), fleetLacksMesh},
-			want:  []string{"cached roster", "membership web", "fresh features"},
+			want:  []string{"cached roster", "membership web", "fresh features", "specs"},
 		},
 
 		{name: "caches will do for registering", story: story{unregistered, policies(wantsMesh)}, want: []string{"cached roster", "cached features"}},

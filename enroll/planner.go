@@ -63,6 +63,9 @@ func (p *planner) lookAgainBy(at time.Time) {
 // propose adds a step to the plan, unless an earlier attempt says to wait. Then it returns why.
 // A step that lacks a place is withheld instead, which is no problem of the step's own.
 func (p *planner) propose(step Step) *problem {
+	if trouble := p.unsupportedStep(step); trouble != nil {
+		return trouble
+	}
 	p.stillWanted[step.key()] = true
 	if !step.waits {
 		if trouble := heldBackBy(p.ledger.Attempts[step.key()], step, p.Now); trouble != nil {

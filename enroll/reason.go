@@ -43,6 +43,7 @@ const (
 	PermissionDenied         Reason = "PermissionDenied"
 	ServiceDisabled          Reason = "ServiceDisabled"
 	FeatureNotEnabled        Reason = "FeatureNotEnabled"
+	FeatureUnsupported       Reason = "FeatureUnsupported"
 	NoFleetDefault           Reason = "NoFleetDefault"
 	WorkloadIdentityRequired Reason = "WorkloadIdentityRequired"
 	FleetQuotaExceeded       Reason = "FleetQuotaExceeded"
@@ -112,6 +113,7 @@ var reasons = map[Reason]reasonRow{
 	PermissionDenied:         {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	ServiceDisabled:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	FeatureNotEnabled:        {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	FeatureUnsupported:       {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	NoFleetDefault:           {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	WorkloadIdentityRequired: {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	FleetQuotaExceeded:       {state: Blocked, needsPerson: true, lookAgain: nowAndThen},

@@ -129,6 +129,7 @@ func TestEachReasonComesAbout(t *testing.T) {
 		PermissionDenied:         failingRead(Fault{Kind: Denied, Message: "Denied.", Permission: "container.clusters.get"}),
 		ServiceDisabled:          failingRead(Fault{Kind: ServiceOff, Message: "Disabled.", Service: "gkehub.googleapis.com"}),
 		FeatureNotEnabled:        planning(policies(wantsMesh), fleetLacksMesh),
+		FeatureUnsupported:       planning(runsGKE("1.39.0-gke.100"), policies(wantsPolicyController)),
 		NoFleetDefault:           planning(policies("features: {servicemesh: {}}")),
 		WorkloadIdentityRequired: planning(policies(wantsMesh), unregistered, cluster(func(c *Cluster) { c.WorkloadPool = "" })),
 		FleetQuotaExceeded:       failingWrite(Step{Action: Register}, Fault{Kind: OverQuota}),

@@ -119,6 +119,7 @@ func (w *World) setFeature(f Feature) (operation string, err error) {
 	features := hubAPI + "projects/" + url.PathEscape(project) + "/locations/global/features"
 	operation, err = w.call(http.MethodPost, features+"?featureId="+url.QueryEscape(name), body)
 	if alreadyExists(err) {
+		body["name"] = "projects/" + project + "/locations/global/features/" + name // Hub refuses a body with no field
 		return w.call(http.MethodPatch, features+"/"+url.PathEscape(name)+"?updateMask="+mask, body)
 	}
 	return operation, err

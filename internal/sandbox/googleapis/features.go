@@ -130,7 +130,7 @@ func (s *Server) createFeature(r *request) (object, error) {
 	if r.project.features[f.id] != nil {
 		return nil, alreadyExists(f.name())
 	}
-	if err := checkFeature(f.id, r.body, true); err != nil {
+	if err := s.checkFeature(f.id, r.body, true); err != nil {
 		return nil, err
 	}
 	writes, err := s.planSpecWrites(f, r.body, objectAt(r.body, "membershipSpecs"))
@@ -159,7 +159,7 @@ func (s *Server) updateFeature(r *request) (object, error) {
 	}
 	next := patch(f.doc, r.body, paths)
 	changesDefault := slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, defaultsField) })
-	if err := checkFeature(f.id, next, changesDefault); err != nil {
+	if err := s.checkFeature(f.id, next, changesDefault); err != nil {
 		return nil, err
 	}
 	writes, err := s.planSpecWrites(f, next, objectAt(next, "membershipSpecs"))
@@ -200,7 +200,7 @@ func (s *Server) deleteFeature(r *request) (object, error) {
 	return s.runOnFeature(r, f, "DISABLING", "Delete", func() { s.removeFeature(f) })
 }
 
-func checkFeature(id string, doc object, withDefault bool) error {
+func (s *Server) checkFeature(id string, doc object, withDefault bool) error {
 	if err := checkLabels("labels", objectAt(doc, "labels")); err != nil {
 		return err
 	}
@@ -210,6 +210,10 @@ func checkFeature(id string, doc object, withDefault bool) error {
 	spec, err := ownSpec(objectAt(doc, defaultsField), v1Key(id), "fleet_default_member_config")
 	if err != nil || spec == nil {
 		return err
+	}
+	if s.instant {
+		// A default from before the start may hold a block that Hub took then, and now only shows and copies.
+		spec = with(spec, "policyController", nil)
 	}
 	return featureKinds[id].checkSpec(spec, "")
 }
