@@ -23,10 +23,12 @@ func (in *Input) awaitsRestore() bool {
 	return project.ShutDownAt.IsZero() || in.Now.Before(project.ShutDownAt.Add(restoreTime))
 }
 
-// planAwaitingRestore leaves everything in the record as it was, but for the state. No rollout waits for the cluster.
+// planAwaitingRestore leaves everything in the record as it was, but for the state and the health.
+// No rollout waits for the cluster.
 func planAwaitingRestore(in Input, l ledger) Result {
 	record := in.Last.about(in.Target)
 	record.Plan = nil
+	record.Features = withoutHealth(record.Features)
 	if gate := in.Selection.Gate; gate != nil {
 		l = l.outOfReach(ProjectShutDown, record.Policies, record.Revisions, gate)
 	}

@@ -56,9 +56,12 @@ func (e *exam) findNeeds(ctx context.Context) error {
 		e.addPolicy(ctx, p)
 	}
 	for _, ref := range projects {
+		project, _ := e.bulk.Project(ctx, ref, false) // one that cannot be read is reported below
+		if project.ShutDown {
+			continue
+		}
 		// Most projects in a folder have no clusters, and nothing is asked of those.
 		names, err := e.bulk.Clusters(ctx, ref)
-		project, _ := e.bulk.Project(ctx, ref, false) // one that cannot be read is reported below
 		unknown := err != nil && !sweep.IsServiceOffIn(project, err)
 		if unknown {
 			e.unread("reach", ref, "its clusters", err)
@@ -77,12 +80,16 @@ func (e *exam) findNeeds(ctx context.Context) error {
 	return nil
 }
 
-// project returns a project's needs. Those of a project that cannot be read are not kept.
+// project returns a project's needs. Those of a project that cannot be read, or is shut down, are not kept.
 func (e *exam) project(ctx context.Context, ref string) *needs {
 	project, err := e.bulk.Project(ctx, ref, false)
 	n := &needs{Project: project, apis: map[string]bool{}, joins: map[string]bool{}}
 	if err != nil {
 		e.unread("reach", ref, "the project", err)
+		return n
+	}
+	if project.ShutDown {
+		e.report(Warning, "reach", project.ID, "The project is shut down. Restore it, or take it out of the policies and ENROLLER_FLEETS.", "gcloud projects undelete "+project.ID)
 		return n
 	}
 	e.needs[project.ID] = cmp.Or(e.needs[project.ID], n)

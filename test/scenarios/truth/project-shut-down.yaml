@@ -15,7 +15,7 @@ steps:
     then: 23h55m
     expect:
       records:
-        acme-prod_europe-west4_web: {state: Skipped, reason: ProjectShutDown, membership: {outcome: Created}}
+        acme-prod_europe-west4_web: {state: Skipped, reason: ProjectShutDown, health: null, membership: {outcome: Created}}
         acme-prod_europe-west4_theirs: {state: Skipped, reason: ProjectShutDown}
       memberships:
         - name: projects/acme-fleet/locations/europe-west4/memberships/web
