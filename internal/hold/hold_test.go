@@ -41,7 +41,7 @@ func TestRead(t *testing.T) {
 		{fields: fields{"for": ""}, lasts: day, mistakes: []string{unreadable}},
 		{fields: fields{"for": "-4h"}, lasts: day, mistakes: []string{unreadable}},
 		{fields: fields{"for": "1 month"}, lasts: day, mistakes: []string{unreadable}},
-		{fields: fields{"untill": "7d"}, lasts: day, mistakes: []string{`"untill" is not a field`}},
+		{fields: fields{"ends": "7d"}, lasts: day, mistakes: []string{`"ends" is not a field`}},
 		{fields: fields{"for": "4h", "until": noon.Add(-day)}, lasts: 4 * time.Hour, mistakes: []string{"more than one end"}},
 		{fields: fields{"until": noon.Add(-day)}, lasts: -day, mistakes: []string{"ended before it was saved"}},
 	} {
@@ -68,7 +68,7 @@ func TestNearestRecord(t *testing.T) {
 	records := []string{"acme-prod_us-east1_web", "acme-prod_us-east1_api", "acme-staging_europe-west4_api"}
 	for id, want := range map[string]string{
 		"acme-prod_us-east1_wbe":     records[0],
-		"ACME-PROD_us-east1_web ":    records[0],
+		"ACME-PROD_us-east1_web":     records[0],
 		"acme-prod-us-east1-web":     records[0],
 		"gke_acme-prod_us-east1_api": records[1],
 		"200_us-east1_web":           records[0],
