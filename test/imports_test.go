@@ -49,7 +49,7 @@ var mayImport = map[string]string{
 	"internal/doctor":     "deploy internal/feature policy enroll internal/app internal/gcp internal/store internal/sweep",
 	"internal/policyfile": "internal/feature policy internal/yamljson internal/textfile",
 	"internal/report":     "internal/feature enroll internal/store internal/rollout",
-	"internal/smoke":      "internal/feature enroll",
+	"internal/smoke":      "internal/feature enroll internal/gcp internal/location",
 
 	"internal/cli":     "...",
 	"internal/testenv": "",

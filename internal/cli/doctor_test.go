@@ -40,6 +40,14 @@ steps:
   - wait: 70m
 `
 
+const runsPolicyController = `
+  - feature:
+      project: acme-fleet
+      name: policycontroller
+      fleetDefaultMemberConfig: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED}}}
+  - cluster: {project: acme-fleet, location: us-east1, name: guarded, count: 12, fleet: {project: acme-fleet}}
+`
+
 func TestDoctor(t *testing.T) {
 	const steps = "  - wait: 70m\n"
 	for _, c := range []struct {
@@ -49,6 +57,8 @@ func TestDoctor(t *testing.T) {
 	}{
 		{name: "clean", want: []string{"Problems: 0. Warnings: 0.", "may write to the fleet", "has roles/anthosservicemesh.serviceAgent", "The last sweep finished", "A raised quota cannot"}},
 		{name: "API off", old: `"100",`, new: `"100", disabledServices: [mesh.googleapis.com],`, code: 1, want: []string{"$ gcloud services enable mesh.googleapis.com --project=acme-fleet"}},
+		{name: "the fleet's other APIs", old: `"100",`, new: `"100", disabledServices: [gkeconnect, iam],`, want: []string{"warning: acme-fleet, APIs", "$ gcloud services enable gkeconnect.googleapis.com iam.googleapis.com --project=acme-fleet"}},
+		{name: "Policy Controller", old: "given:\n", new: "given:\n" + runsPolicyController, want: []string{"warning: acme-fleet, end dates", "2027-12-31", "1.39", "europe-west4/web", "us-east1/guarded-009", "3 more."}},
 		{name: "GKE turned off", old: steps, new: steps + "  - {project: {id: acme-prod, number: '200', parent: folders/42, disabledServices: [container.googleapis.com]}, then: 0s}", code: 1, want: []string{"enable container.googleapis.com --project=acme-prod"}},
 		{name: "permission", deny: "gkehub.memberships.delete", code: 1, want: []string{"lacks gkehub.memberships.delete", "add-iam-policy-binding acme-fleet"}},
 		{name: "read-only needs no writes", old: "env: {", new: `env: {ENROLLER_READ_ONLY: "true", `, deny: "gkehub.memberships.delete"},

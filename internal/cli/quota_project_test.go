@@ -18,6 +18,13 @@ given:
   - policy: {id: prod, doc: {mode: enforce, match: {all: true}}}
 `
 
+func TestDoctorNamesTheQuotaProject(t *testing.T) {
+	d := newDeploymentWith(t, quotaProjectWorld, scenario.Options{NoFunction: true})
+	d.env["GOOGLE_CLOUD_QUOTA_PROJECT"] = "laptop"
+	stdout, _, _ := d.runCheck(t.Context(), d.Sandbox.Clock, "doctor")
+	wantAll(t, stdout, "problem: 2, APIs", "$ gcloud services enable container.googleapis.com --project=2")
+}
+
 func TestPlanTellsTheQuotaProjectFromTheClusters(t *testing.T) {
 	for _, c := range []struct {
 		name, world, chosen string

@@ -1,13 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
 	"github.com/spf13/cobra"
-	htransport "google.golang.org/api/transport/http"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/gcp"
@@ -49,7 +49,7 @@ a call fails, or something could not be cleaned up.`,
 		if !*yes {
 			return errors.New("nothing was changed: add --yes to go ahead")
 		}
-		fmt.Fprintln(stderr, "This can take 15 minutes or more. After Ctrl-C, wait for the cleanup: a second Ctrl-C skips it.")
+		fmt.Fprintln(stderr, "This can take 20 minutes or more. After Ctrl-C, wait for the cleanup: a second Ctrl-C skips it.")
 		return printSmokeReport(cmd, *output, test.Run(cmd.Context()))
 	}
 	return cmd
@@ -66,26 +66,39 @@ func newSmokeTest(cmd *cobra.Command, fleet, cluster string) (*smoke.Test, error
 	if err != nil {
 		return nil, fmt.Errorf("--cluster: %w", err)
 	}
-	test := &smoke.Test{Endpoint: setting(cmd, "ENROLLER_API_ENDPOINT"), Clock: checkClock(cmd), Fleet: fleet, Cluster: name}
-	cloud, err := gcp.New(cmd.Context(), gcp.Config{Endpoint: test.Endpoint, Timeout: time.Minute, Clock: test.Clock})
-	if err != nil {
-		return nil, err
+	clock := checkClock(cmd)
+	cloud, err := gcp.New(cmd.Context(), gcp.Config{
+		Endpoint: setting(cmd, "ENROLLER_API_ENDPOINT"),
+		// There is no deployment, so the fleet's project stands in for its project.
+		QuotaProject: cmp.Or(setting(cmd, "GOOGLE_CLOUD_QUOTA_PROJECT"), fleet),
+		Timeout:      time.Minute, Clock: clock,
+	})
+	return &smoke.Test{Cloud: cloud, Clock: clock, Fleet: fleet, Cluster: name}, err
+}
+
+// pointTitle names a result's point, with its feature if it has one.
+func pointTitle(r smoke.Result) string {
+	if r.Feature == "" {
+		return r.Point
 	}
-	test.Client, _, err = htransport.NewClient(cmd.Context(), cloud.Options...)
-	return test, err
+	return string(r.Feature) + ": " + r.Point
 }
 
 func printSmokeReport(cmd *cobra.Command, output format, report smoke.Report) error {
 	failed := len(report.Errors)+len(report.Leftovers) > 0
-	v := view{data: report, header: []string{"VERDICT", "POINT", "DETAIL"}}
+	v := view{data: report, header: []string{"VERDICT", "POINT", "DETAIL", "FEATURE"}}
 	for _, r := range report.Results {
 		failed = failed || r.Verdict == smoke.Differs
-		v.rows = append(v.rows, []string{string(r.Verdict), r.Point, r.Detail})
+		v.rows = append(v.rows, []string{string(r.Verdict), r.Point, r.Detail, string(r.Feature)})
 	}
 	v.text = func(w io.Writer) {
-		for _, r := range report.Results {
-			fmt.Fprintf(w, "%-12s %s\n", r.Verdict, r.Point)
-			printWrapped(w, fmt.Sprintf("%15s", ""), r.Detail)
+		for i, r := range report.Results {
+			fmt.Fprintf(w, "%-12s %s\n", r.Verdict, pointTitle(r))
+			// Points that were left out for one reason share it.
+			sharesReason := r.Verdict == smoke.NotChecked && i+1 < len(report.Results) && report.Results[i+1].Detail == r.Detail
+			if !sharesReason {
+				printWrapped(w, fmt.Sprintf("%15s", ""), r.Detail)
+			}
 		}
 	}
 	err := output.print(cmd.OutOrStdout(), v)

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/scenario"
 	"github.com/fleet-enroller/enroller/internal/smoke"
 )
@@ -24,6 +25,16 @@ given:
         configmanagement: {configSync: {enabled: true, git: {syncRepo: "https://example.com/config", secretType: none}}}
   - cluster: {project: acme-test, location: europe-west4, name: taken, fleet: {project: acme-fleet}}
   - cluster: {project: acme-test, location: europe-west4-a, name: spare}
+`
+
+// otherFeatures goes on with the given of smokeWorld.
+const otherFeatures = `
+  - feature: {project: acme-fleet, name: identityservice}
+  - feature: {project: acme-fleet, name: servicemesh, fleetDefaultMemberConfig: {mesh: {management: MANAGEMENT_AUTOMATIC}}}
+  - feature:
+      project: acme-fleet
+      name: policycontroller
+      fleetDefaultMemberConfig: {policycontroller: {policyControllerHubConfig: {installSpec: INSTALL_SPEC_ENABLED}}}
 `
 
 var smokeArgs = []string{"smoke", "--fleet-project", "acme-fleet", "--cluster", "acme-test/europe-west4-a/spare", "--yes", "-o", "json"}
@@ -60,13 +71,20 @@ func TestSmoke(t *testing.T) {
 		code, holds int
 		want        string
 	}{
-		{"never inherits", smokeWorld, 0, 10, "observed: whether a late member inherits a default: It did not"},
-		{"at once", smokeWorld + "hub: {inherit: atOnce}", 0, 11, "origin {\"type\":\"FLEET\"}"},
-		{"late, blank and stale", smokeWorld + "hub: {inherit: late, origin: blank, staleReads: 2}", 0, 11, "The write showed 10s after"},
-		{"no features", "projects: [{id: acme-fleet}, {id: acme-test}]\ngiven: [{cluster: {project: acme-test, location: europe-west4-a, name: spare}}]", 0, 4, "not checked: origin FLEET copies the default: The fleet has no default"},
-		{"ignored sync", smokeWorld + "steps: [{fault: {match: 'PATCH .*/v1/', ignore: true}}]\nhub: {}", 0, 7, "could not be cleared"},
-		{"ignored writes", smokeWorld + "steps: [{fault: {match: PATCH, ignore: true}}]", 1, 4, "differs: origin FLEET copies the default"},
-		{"another code", smokeWorld + "steps: [{fault: {match: 'POST .*-twin', operationCode: 13}}]", 1, 9, "differs: a second registration fails with code 6"},
+		{"never inherits", smokeWorld, 0, 13, "observed: whether a late member inherits a default: It did not"},
+		{"at once", smokeWorld + "hub: {inherit: atOnce}", 0, 14, `with origin "FLEET"`},
+		{"late, blank and stale", smokeWorld + "hub: {inherit: late, origin: blank, staleReads: 2}", 0, 14, "The write showed 10s after"},
+		{"refreshed states", smokeWorld, 0, 13, "observed: state.updateTime advances after a write: It moved within 20s"},
+		{"quiet states", smokeWorld + "hub: {states: quiet}", 0, 13, "observed: state.updateTime advances after a write: It stayed"},
+		{"masks", smokeWorld, 0, 13, "name,state/code is refused. name,state(code) is refused."},
+		{"every feature", strings.Replace(smokeWorld, "name: spare", "name: spare, autopilot: {enabled: true}", 1) + otherFeatures, 0, 29, "holds: origin FLEET copies the default: Compared policycontroller"},
+		{"one feature is refused", smokeWorld + otherFeatures + "steps: [{fault: {match: 'PATCH .*/identityservice', status: 400}}]", 1, 23, "not checked: how long reads lag a write: An error"},
+		{"a state that fails", smokeWorld + "hub: {unhealthy: [unstructured]}", 1, 12, "differs: the state comes to show what the spec asks for: After 15m0s it is Error."},
+		{"no features", "projects: [{id: acme-fleet}, {id: acme-test}]\ngiven: [{cluster: {project: acme-test, location: europe-west4-a, name: spare}}]", 0, 5, "not checked: origin FLEET copies the default: The fleet has no default"},
+		{"ignored sync", smokeWorld + "steps: [{fault: {match: 'PATCH .*/v1/', ignore: true}}]", 1, 10, "differs: origin FLEET copies the default"},
+		{"ignored removal", smokeWorld + "steps: [{fault: {match: 'DELETE .*/v2/', ignore: true}}]\nhub: {inherit: atOnce}", 1, 10, "could not be cleared"},
+		{"ignored writes", smokeWorld + "steps: [{fault: {match: PATCH, ignore: true}}]", 1, 5, "differs: how long reads lag a write"},
+		{"another code", smokeWorld + "steps: [{fault: {match: 'POST .*-twin', operationCode: 13}}]", 1, 12, "differs: a second registration fails with code 6"},
 		{"lost answer", smokeWorld + "steps: [{fault: {match: POST, loseResponse: true}}]", 1, 0, "not checked: Hub registration"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -85,6 +103,25 @@ func TestSmoke(t *testing.T) {
 			}
 			wantAll(t, text, c.want)
 		})
+	}
+}
+
+func TestSmokeWritesAsTheFunctionDoes(t *testing.T) {
+	d := smokeDeployment(t, smokeWorld+otherFeatures)
+	d.runCheck(t.Context(), d.Sandbox.Clock, smokeArgs...)
+	var writes string
+	for _, call := range d.Sandbox.Google.Calls() {
+		if call.Method == "GET" {
+			continue
+		}
+		writes += call.Method + " " + call.URL + "\n"
+		if !strings.Contains(call.URL, "requestId=") || !strings.Contains(call.URL+string(call.Body), "enroller-smoke-") {
+			t.Errorf("a write lacks a request id, or is not about the test's member: %s %s", call.Method, call.URL)
+		}
+	}
+	wantAll(t, writes, "POST https://gkehub.googleapis.com/v1beta1/", "DELETE https://gkehub.googleapis.com/v1beta1/")
+	for _, def := range feature.All {
+		wantAll(t, writes, "/features/"+string(def.Name)+"?allowMissing=true")
 	}
 }
 

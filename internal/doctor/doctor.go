@@ -71,6 +71,7 @@ func Examine(ctx context.Context, s *app.Services, now time.Time) ([]Finding, er
 		e.checkPermissions(ctx, n)
 		e.checkAgents(ctx, n)
 		e.checkQuota(ctx, n)
+		e.checkRetirements(ctx, n)
 	}
 	for _, parent := range slices.Sorted(maps.Keys(e.parents)) {
 		e.checkParent(ctx, parent)

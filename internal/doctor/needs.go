@@ -66,6 +66,9 @@ func (e *exam) findNeeds(ctx context.Context) error {
 		if unknown {
 			e.unread("reach", ref, "its clusters", err)
 		}
+		if unknown && project.Number != "" {
+			e.checkQuotaProject(err)
+		}
 		if len(names) > 0 || unknown {
 			e.project(ctx, ref).clusters = true
 		}

@@ -10,38 +10,69 @@ import (
 
 	crm "google.golang.org/api/cloudresourcemanager/v3"
 
+	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/gcp"
 )
 
+// otherFleetAPIs are those that Google also lists for a fleet's project. Enrollment does not call them there.
+var otherFleetAPIs = []string{"cloudresourcemanager.googleapis.com", "container.googleapis.com", "gkeconnect.googleapis.com", "iam.googleapis.com"}
+
 func (e *exam) checkAPIs(ctx context.Context, n *needs) {
+	const check = "APIs"
 	if n.clusters {
 		n.apis["container.googleapis.com"] = true
 	}
+	var advised []string
 	if n.fleet {
 		n.apis["gkehub.googleapis.com"] = true
+		advised = slices.DeleteFunc(slices.Clone(otherFleetAPIs), func(api string) bool { return n.apis[api] })
 	}
-	wanted := slices.Sorted(maps.Keys(n.apis))
-	parent := "projects/" + n.Number
+	needed := slices.Sorted(maps.Keys(n.apis))
+	all := slices.Concat(needed, advised)
+	enabled, err := e.enabledAmong(ctx, n.Number, all)
+	if err != nil {
+		e.unread(check, n.ID, "which APIs are enabled", err)
+		return
+	}
+	isEnabled := func(api string) bool { return enabled[api] }
+	needed = slices.DeleteFunc(needed, isEnabled)
+	advised = slices.DeleteFunc(advised, isEnabled)
+	if len(needed) > 0 {
+		e.report(Problem, check, n.ID, "Not enabled: "+strings.Join(needed, ", ")+".", enable(n.ID, needed...))
+	}
+	if len(advised) > 0 {
+		e.report(Warning, check, n.ID, "Google lists these for a fleet's project, and they are not enabled: "+strings.Join(advised, ", ")+".", enable(n.ID, advised...))
+	}
+	if len(needed)+len(advised) == 0 {
+		e.report(OK, check, n.ID, "Enabled: "+strings.Join(all, ", ")+".", "")
+	}
+}
+
+func (e *exam) enabledAmong(ctx context.Context, projectNumber string, apis []string) (map[string]bool, error) {
+	parent := "projects/" + projectNumber
 	var names []string
-	for _, api := range wanted {
+	for _, api := range apis {
 		names = append(names, parent+"/services/"+api)
 	}
 	answer, err := e.usage.Services.BatchGet(parent).Names(names...).Context(ctx).Do()
 	if err != nil {
-		e.unread("APIs", n.ID, "which APIs are enabled", err)
-		return
+		return nil, err
 	}
-	off := maps.Clone(n.apis)
+	enabled := map[string]bool{}
 	for _, service := range answer.Services {
-		if service.State == "ENABLED" {
-			delete(off, path.Base(service.Name))
-		}
+		enabled[path.Base(service.Name)] = service.State == "ENABLED"
 	}
-	if missing := slices.Sorted(maps.Keys(off)); len(missing) > 0 {
-		e.report(Problem, "APIs", n.ID, "Not enabled: "+strings.Join(missing, ", ")+".",
-			"gcloud services enable "+strings.Join(missing, " ")+" --project="+n.ID)
-	} else {
-		e.report(OK, "APIs", n.ID, "Enabled: "+strings.Join(wanted, ", ")+".", "")
+	return enabled, nil
+}
+
+func enable(project string, apis ...string) string {
+	return "gcloud services enable " + strings.Join(apis, " ") + " --project=" + project
+}
+
+// checkQuotaProject reports an API that is off in another project than the one whose clusters were listed.
+func (e *exam) checkQuotaProject(listErr error) {
+	if fault := gcp.Classify(listErr, ""); fault.Kind == enroll.ServiceOff {
+		e.report(Problem, "APIs", fault.Project, "No clusters can be listed, since "+fault.Service+" is not enabled in the quota project.", enable(fault.Project, fault.Service))
 	}
 }
 

@@ -2,106 +2,143 @@ package smoke
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"path"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
+
+	"github.com/fleet-enroller/enroller/enroll"
 )
 
-func (t *Test) clusterPath() string {
-	return fmt.Sprintf("v1/projects/%s/locations/%s/clusters/%s", t.Cluster.Project, t.Cluster.Location, t.Cluster.Name)
-}
+// smokeLabel stands in for the function's own label, so that a deployment does not take the membership for its own.
+const smokeLabel = "fleet-enroller-smoke"
 
-func (t *Test) readCluster(ctx context.Context) (object, error) {
-	return t.call(ctx, http.MethodGet, "container", t.clusterPath(), nil)
-}
-
-// create starts a registration.
-func (t *Test) create(ctx context.Context, name, requestID string) (operation string, err error) {
-	body := object{"endpoint": object{"gkeCluster": object{"resourceLink": t.Cluster.Link()}}}
-	if t.issuer != "" {
-		body["authority"] = object{"issuer": t.issuer}
+// create starts a registration, and puts the membership on the cleanup's list if it may come to exist.
+func (t *Test) create(ctx context.Context, name enroll.MembershipName, requestID string) (enroll.Operation, error) {
+	op, err := t.start(ctx, enroll.Step{
+		Action: enroll.Register, Resource: name.String(), Membership: name,
+		Cluster: t.Cluster, Issuer: t.issuer, Labels: map[string]string{smokeLabel: "true"},
+	}, requestID)
+	mayHaveArrived := err == nil || isKind(err, enroll.Transient)
+	listed := slices.ContainsFunc(t.attempts, func(a attempt) bool { return a.name == name })
+	if mayHaveArrived && !listed {
+		t.attempts = append(t.attempts, attempt{name: name, unanswered: err != nil})
 	}
-	return t.start(ctx, http.MethodPost, "v1/"+path.Dir(name)+"?membershipId="+path.Base(name)+"&requestId="+requestID, body)
-}
-
-// track puts a membership on the cleanup's list, unless its request was refused or never sent.
-func (t *Test) track(name string, err error) {
-	if httpStatus(err)/100 != 4 && !errors.Is(err, context.Canceled) {
-		t.attempts = append(t.attempts, attempt{name, err != nil})
-	}
+	return op, err
 }
 
 func (t *Test) register(ctx context.Context) error {
 	requestID := uuid.NewString()
 	first, err := t.create(ctx, t.member, requestID)
-	if t.track(t.member, err); err == nil {
-		err = t.finish(ctx, first)
+	if err == nil {
+		err = t.succeed(ctx, first)
 	}
 	if err != nil {
 		return fmt.Errorf("register the cluster: %w", err)
 	}
 	switch again, err := t.create(ctx, t.member, requestID); {
-	case err == nil && again == first:
-		t.note(replay, Holds, "The same operation came back.")
+	case err == nil && again.Name == first.Name:
+		t.note(replay.alone(), Holds, "The same operation came back.")
 	case err == nil:
-		if err := t.finish(ctx, again); ctx.Err() == nil {
-			t.judge(replay, err == nil, "Another operation came back; its error: %v.", err)
+		if err := t.succeed(ctx, again); ctx.Err() == nil {
+			t.judge(replay.alone(), err == nil, "Another operation came back; its error: %v.", err)
 		}
-	case httpStatus(err) == http.StatusConflict:
-		t.note(replay, Differs, "The repeat was refused: %v", err)
+	case isKind(err, enroll.Exists), isKind(err, enroll.Busy):
+		t.note(replay.alone(), Differs, "The repeat was refused: %v", err)
 	default:
-		t.note(replay, NotChecked, "The repeat failed: %v", err)
+		t.note(replay.alone(), NotChecked, "The repeat failed: %v", err)
 	}
 	return nil
 }
 
-func (t *Test) tryFieldMask(ctx context.Context) error {
-	m, err := t.get(ctx, "v1/"+t.member+"?fields=name,state(code)")
-	if err != nil {
-		return fmt.Errorf("read the membership: %w", err)
+// tryReads checks that the function's field masks leave in what it goes by.
+func (t *Test) tryReads(ctx context.Context) error {
+	isAsSent := func(m *enroll.Membership) bool {
+		return m != nil && m.Link.Name == t.Cluster.Name && m.Issuer == t.issuer && m.Labels[smokeLabel] != "" && m.UniqueID != "" && m.State == "READY"
 	}
-	t.judge(partialResponse, len(m) == 2 && m["name"] != nil && at(m, "state", "code") != nil, "Asked for name,state(code), and got %s.", show(m))
+	var got, listed *enroll.Membership
+	waited, shown, err := t.until(ctx, lateLimit, func() (bool, error) {
+		roster, err := t.Cloud.Roster(ctx, t.Fleet, true)
+		if !roster.Covers(t.member.Location) {
+			return false, err
+		}
+		listed = roster.Get(t.member)
+		got, err = t.Cloud.Membership(ctx, t.member)
+		return isAsSent(got) && isAsSent(listed), err
+	})
+	switch {
+	case err != nil:
+		return fmt.Errorf("read the membership: %w", err)
+	case shown:
+		t.note(readsMembership.alone(), Holds, "Its link, issuer, label and state showed after %s, alone and in the list.", waited)
+	default:
+		t.note(readsMembership.alone(), Differs, "After %s it reads as %+v, and in the list as %+v.", waited, got, listed)
+	}
+	return nil
+}
+
+func (t *Test) tryMasks(ctx context.Context) error {
+	const dotted = "name,state.code"
+	fields, err := t.Cloud.MembershipFields(ctx, t.member, dotted)
+	if err != nil {
+		return fmt.Errorf("read the membership with the mask %s: %w", dotted, err)
+	}
+	names := slices.Sorted(maps.Keys(fields))
+	t.judge(partialResponse.alone(), slices.Equal(names, []string{"name", "state"}), "Asked for %s, and got %s.", dotted, strings.Join(names, ", "))
+
+	var findings []string
+	for _, mask := range []string{"name,state/code", "name,state(code)"} {
+		switch fields, err := t.Cloud.MembershipFields(ctx, t.member, mask); {
+		case isKind(err, enroll.Rejected):
+			findings = append(findings, mask+" is refused.")
+		case err != nil:
+			return fmt.Errorf("read the membership with the mask %s: %w", mask, err)
+		default:
+			findings = append(findings, mask+" gives "+strings.Join(slices.Sorted(maps.Keys(fields)), ", ")+".")
+		}
+	}
+	t.note(otherMaskForms.alone(), Observed, "%s", strings.Join(findings, " "))
 	return nil
 }
 
 func (t *Test) tryClusterFleet(ctx context.Context) error {
-	var cluster object
-	waited, filled, err := t.until(ctx, patience, func() (_ bool, err error) {
-		cluster, err = t.readCluster(ctx)
-		return t.isMember(textAt(cluster, "fleet", "membership")), err
+	var shown enroll.MembershipName
+	waited, filled, err := t.until(ctx, lateLimit, func() (bool, error) {
+		cluster, err := t.Cloud.Cluster(ctx, t.Cluster)
+		if cluster == nil {
+			return false, err
+		}
+		shown = cluster.Membership
+		// The project is left out, since Google writes it as an id or as a number.
+		return shown.Location == t.member.Location && shown.ID == t.member.ID, nil
 	})
 	if err != nil {
 		return fmt.Errorf("read the cluster: %w", err)
 	}
-	t.judge(fillsFleet, filled, "After %s, fleet is %s.", waited, show(cluster["fleet"]))
+	t.judge(fillsFleet.alone(), filled, "After %s, fleet.membership names %q.", waited, shown.ID)
 	return nil
 }
 
-// isMember leaves the project out, since Google writes it as an id or as a number.
-func (t *Test) isMember(name string) bool {
-	_, own, _ := strings.Cut(t.member, "/locations/")
-	return strings.HasSuffix(name, "/locations/"+own)
-}
-
 func (t *Test) tryTwin(ctx context.Context) error {
-	operation, err := t.create(ctx, t.twin, uuid.NewString())
-	if t.track(t.twin, err); err == nil {
-		err = t.finish(ctx, operation)
+	op, err := t.create(ctx, t.twin, uuid.NewString())
+	if isKind(err, enroll.Exists) || isKind(err, enroll.Rejected) {
+		t.note(secondMember.alone(), Differs, "The request itself was refused: %v", err)
+		return nil
 	}
-	const alreadyExists = 6
-	switch failed, ended := errors.AsType[*operationError](err); {
-	case ended:
-		t.judge(secondMember, failed.code == alreadyExists, "Code %d: %s", failed.code, failed.message)
-	case err == nil:
-		t.note(secondMember, Differs, "The second registration succeeded.")
-	case httpStatus(err) == http.StatusConflict || httpStatus(err) == http.StatusBadRequest:
-		t.note(secondMember, Differs, "The request itself was refused: %v", err)
-	default:
+	if err == nil {
+		op, err = t.finish(ctx, op)
+	}
+	switch {
+	case err != nil:
 		return fmt.Errorf("register the cluster again: %w", err)
+	case op.Failure == nil:
+		t.note(secondMember.alone(), Differs, "The second registration succeeded.")
+	default:
+		// The function finds a cluster's other membership by the name in this error.
+		namesFirst := op.Failure.Kind == enroll.Exists && op.Failure.Other.ID == t.member.ID
+		t.judge(secondMember.alone(), namesFirst, "Its operation failed: %s", op.Failure.Message)
 	}
 	return nil
 }

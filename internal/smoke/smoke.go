@@ -1,96 +1,39 @@
 // Package smoke tries, on one disposable cluster, the behaviour of GKE Hub that the product relies on
-// and Google does not document. It may import enroll and internal/feature.
+// and Google does not document. Its requests are the function's own: they go through internal/gcp.
+// It may import enroll, internal/feature, internal/gcp and internal/location.
 package smoke
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"strings"
+	"slices"
 
 	"github.com/google/uuid"
 
 	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/gcp"
+	"github.com/fleet-enroller/enroller/internal/location"
 )
-
-// Verdict is how one point came out.
-type Verdict string
-
-// The verdicts. Observed is for a point where the product copes with any answer.
-const (
-	Holds      Verdict = "holds"
-	Differs    Verdict = "differs"
-	Observed   Verdict = "observed"
-	NotChecked Verdict = "not checked"
-)
-
-// Result is one point's verdict, with what was seen or why nothing was.
-type Result struct {
-	Point   string  `json:"point"`
-	Verdict Verdict `json:"verdict"`
-	Detail  string  `json:"detail"`
-}
-
-// The points.
-const (
-	partialResponse = "a fields mask narrows a response"
-	replay          = "a repeated requestId replays the registration"
-	fillsFleet      = "Hub registration fills cluster.fleet"
-	secondMember    = "a second registration fails with code 6"
-	inherits        = "whether a late member inherits a default"
-	v2Inherited     = "the v2 list shows an inherited entry"
-	readLag         = "how long reads lag a write"
-	serverFills     = "the server fills in the Config Sync version"
-	dropsFalse      = "whether a false field is read back"
-	explicitOff     = "how configSync.enabled: false reads back"
-	explicitOrigin  = "an explicit write does not have origin FLEET"
-	stateAdvances   = "state.updateTime advances after a write"
-	copiesDefault   = "origin FLEET copies the default"
-	mergesByKey     = "a v1 write leaves other members alone"
-	v2Written       = "the v2 list shows an entry written through v1"
-)
-
-var points = []string{
-	partialResponse, replay, fillsFleet, secondMember, inherits, v2Inherited, readLag, serverFills,
-	dropsFalse, explicitOff, explicitOrigin, stateAdvances, copiesDefault, mergesByKey, v2Written,
-}
-
-// beyondReach are the points that cannot be tried safely.
-var beyondReach = []Result{
-	{"a membership outlives its cluster", NotChecked, "It needs the cluster to be deleted."},
-	{"which cluster statuses allow registration", NotChecked, "It needs a cluster in each status."},
-	{"editing a default leaves members as they are", NotChecked, "It needs a fleet default to be changed."},
-	{"whether writes for different members contend", NotChecked, "It needs writes to another member."},
-	{"the error for a full fleet", NotChecked, "It needs the fleet's quota to be used up."},
-	{"an unreachable region shows in a list", NotChecked, "It needs an outage."},
-	{"the module's permissions are enough", NotChecked, "This test runs with your credentials, not the function's."},
-}
 
 // Test is one run. Set the exported fields, call Prepare, and then Run.
 type Test struct {
-	Client *http.Client
-	// Endpoint replaces every API's base URL.
-	Endpoint string
-	Clock    enroll.Clock
-	Fleet    string
-	Cluster  enroll.ClusterName
+	Cloud   *gcp.Client
+	Clock   enroll.Clock
+	Fleet   string
+	Cluster enroll.ClusterName
 
-	// member and twin are the names of the two memberships that it tries to create.
-	member, twin string
+	// member and twin are the two memberships that it tries to create.
+	member, twin enroll.MembershipName
 	issuer       string
-	// defaults has each active feature's fleet default, or nil, by the feature's name.
-	defaults map[string]any
+	// enabled lists the fleet's active features, and defaults has those defaults that the cluster can take.
+	enabled  []*feature.Definition
+	defaults map[feature.Name]feature.Spec
 
 	attempts   []attempt
-	operations []string
-	results    map[string]Result
-}
-
-// attempt is a membership that may have been created. With unanswered set, it may yet appear.
-type attempt struct {
-	name       string
-	unanswered bool
+	operations []enroll.Operation
+	results    map[subject]Result
+	errors     []string
 }
 
 // Report is the outcome of a run.
@@ -104,126 +47,122 @@ type Report struct {
 
 // Prepare only reads. It refuses a cluster that is unfit, and otherwise says what Run will write.
 func (t *Test) Prepare(ctx context.Context) (plan []string, err error) {
-	cluster, err := t.readCluster(ctx)
+	cluster, err := t.Cloud.Cluster(ctx, t.Cluster)
 	if err != nil {
 		return nil, fmt.Errorf("read cluster %s: %w", t.Cluster, err)
 	}
-	if textAt(cluster, "fleet", "project")+textAt(cluster, "fleet", "membership") != "" {
-		return nil, fmt.Errorf("%s is already in a fleet: name a disposable cluster that is in none", t.Cluster)
+	if err := t.checkFit(ctx, cluster); err != nil {
+		return nil, err
 	}
-	if status := textAt(cluster, "status"); status != "RUNNING" {
-		return nil, fmt.Errorf("%s is %s: wait until it is RUNNING", t.Cluster, status)
+	if cluster.WorkloadPool != "" {
+		t.issuer = "https://container.googleapis.com/v1/" + t.Cluster.String()
 	}
-	// That cluster.fleet shows every registration is one of the things being tested.
-	members, err := t.list(ctx, "v1/projects/"+t.Fleet+"/locations/-/memberships", "resources")
-	if err != nil {
-		return nil, fmt.Errorf("list the memberships of %s: %w", t.Fleet, err)
-	}
-	for _, m := range members {
-		if strings.Replace(textAt(m, "endpoint", "gkeCluster", "resourceLink"), "/zones/", "/locations/", 1) == t.Cluster.Link() {
-			return nil, fmt.Errorf("%s is already in a fleet, as %s: name a disposable cluster that is in none", t.Cluster, textAt(m, "name"))
-		}
-	}
-	if err := t.readDefaults(ctx); err != nil {
+	if err := t.readFeatures(ctx); err != nil {
 		return nil, fmt.Errorf("list the features of %s: %w", t.Fleet, err)
 	}
-	if textAt(cluster, "workloadIdentityConfig", "workloadPool") != "" {
-		t.issuer = "https://container.googleapis.com/" + t.clusterPath()
-	}
-	region := t.Cluster.Location
-	if strings.Count(region, "-") == 2 {
-		region = region[:strings.LastIndex(region, "-")]
-	}
-	t.member = fmt.Sprintf("projects/%s/locations/%s/memberships/enroller-smoke-%s", t.Fleet, region, uuid.NewString()[:8])
-	t.twin = t.member + "-twin"
+	t.member = enroll.MembershipName{Fleet: t.Fleet, Location: location.Region(t.Cluster.Location), ID: "enroller-smoke-" + uuid.NewString()[:8]}
+	t.twin = t.member
+	t.twin.ID += "-twin"
 
 	plan = []string{
 		fmt.Sprintf("Register %s as %s. The fleet's defaults may install software on it. If the project has no fleet, Google creates one, which stays.", t.Cluster, t.member),
-		"Try to register it again as " + t.twin + ".",
+		fmt.Sprintf("Try to register it again as %s.", t.twin),
 	}
-	if t.hasConfigManagement() {
-		plan = append(plan, "Write this member's configmanagement entry, with Config Sync off.")
-	}
-	if def := t.withDefault(); def != nil {
+	for _, def := range t.withDefaults() {
 		plan = append(plan, fmt.Sprintf("Clear this member's %s entry, and then set it to the fleet default.", def.Name))
+	}
+	for _, def := range t.enabled {
+		plan = append(plan, fmt.Sprintf("Write this member's %s entry, %s. Write it again, and then delete it.", def.Name, trials[def.Name].effect))
 	}
 	return append(plan, "Delete the memberships that it created, also after an error or Ctrl-C."), nil
 }
 
+func (t *Test) checkFit(ctx context.Context, cluster *enroll.Cluster) error {
+	switch {
+	case cluster == nil:
+		return fmt.Errorf("there is no cluster %s: check its project, location and name", t.Cluster)
+	case cluster.FleetProject != "" || !cluster.Membership.IsZero():
+		return fmt.Errorf("%s is already in a fleet: name a disposable cluster that is in none", t.Cluster)
+	case cluster.Status != "RUNNING":
+		return fmt.Errorf("%s is %s: wait until it is RUNNING", t.Cluster, cluster.Status)
+	}
+	// That cluster.fleet shows every registration is one of the things being tested.
+	roster, err := t.Cloud.Roster(ctx, t.Fleet, true)
+	if err != nil {
+		return fmt.Errorf("list the memberships of %s: %w", t.Fleet, err)
+	}
+	for _, m := range roster.All() {
+		if m.Link == t.Cluster {
+			return fmt.Errorf("%s is already in a fleet, as %s: name a disposable cluster that is in none", t.Cluster, m.Name)
+		}
+	}
+	return nil
+}
+
+func (t *Test) readFeatures(ctx context.Context) error {
+	features, err := t.Cloud.FleetFeatures(ctx, t.Fleet, true)
+	if err != nil {
+		return err
+	}
+	t.defaults = map[feature.Name]feature.Spec{}
+	for _, def := range feature.All {
+		found := features[def.Name]
+		if found.State != "ACTIVE" {
+			continue
+		}
+		t.enabled = append(t.enabled, def)
+		canTakeIt := t.issuer != "" || !def.NeedsWorkloadIdentity
+		if len(found.Default) > 0 && canTakeIt {
+			t.defaults[def.Name] = found.Default
+		}
+	}
+	return nil
+}
+
 // Run tries each point, and cleans up even if ctx ends.
 func (t *Test) Run(ctx context.Context) Report {
-	t.results = map[string]Result{}
-	var report Report
-	stages := []func(context.Context) error{t.register, t.tryFieldMask, t.tryClusterFleet, t.tryTwin, t.tryInheritance, t.tryExplicitWrite, t.trySync}
-	for i, stage := range stages {
-		err := stage(ctx)
+	t.results = map[subject]Result{}
+	t.skipWhatTheFleetLacks()
+	if err := t.register(ctx); err != nil {
+		t.fail(ctx, err)
+	} else {
+		t.runStages(ctx)
+	}
+	if ctx.Err() != nil {
+		t.errors = append(t.errors, "interrupted")
+	}
+	leftovers := t.cleanUp(context.WithoutCancel(ctx))
+	return Report{Results: t.allResults(), Errors: t.errors, Leftovers: leftovers}
+}
+
+// runStages makes the explicit writes last, so that they take away what the defaults installed.
+func (t *Test) runStages(ctx context.Context) {
+	for _, stage := range []func(context.Context) error{
+		t.tryReads, t.tryMasks, t.tryClusterFleet, t.tryTwin, t.tryInheritance, t.trySync, t.tryExplicitWrites,
+	} {
 		if ctx.Err() != nil {
-			err = errors.New("interrupted")
+			return
 		}
-		if err != nil {
-			report.Errors = append(report.Errors, err.Error())
-			if i == 0 || ctx.Err() != nil {
-				break
-			}
+		if err := stage(ctx); err != nil {
+			t.fail(ctx, err)
 		}
-	}
-	report.Leftovers = t.cleanUp(context.WithoutCancel(ctx))
-	for _, point := range points {
-		result, reached := t.results[point]
-		if !reached {
-			result = Result{point, NotChecked, "An error or an interruption came first."}
-		}
-		report.Results = append(report.Results, result)
-	}
-	report.Results = append(report.Results, beyondReach...)
-	return report
-}
-
-func (t *Test) note(point string, verdict Verdict, format string, args ...any) {
-	t.results[point] = Result{point, verdict, fmt.Sprintf(format, args...)}
-}
-
-func (t *Test) judge(point string, holds bool, format string, args ...any) {
-	verdict := Differs
-	if holds {
-		verdict = Holds
-	}
-	t.note(point, verdict, format, args...)
-}
-
-func (t *Test) skip(why string, points ...string) {
-	for _, point := range points {
-		t.note(point, NotChecked, "%s", why)
 	}
 }
 
-func (t *Test) cleanUp(ctx context.Context) (leftovers []string) {
-	// A registration that is still running would create its membership after the cleanup.
-	var unsettled error
-	for _, operation := range t.operations {
-		err := t.finish(ctx, operation)
-		if _, ended := errors.AsType[*operationError](err); err != nil && !ended {
-			unsettled = err
+// fail notes an error, unless it only follows from an interruption.
+func (t *Test) fail(ctx context.Context, err error) {
+	if ctx.Err() == nil {
+		t.errors = append(t.errors, feature.Redact(err.Error()))
+	}
+}
+
+func (t *Test) skipWhatTheFleetLacks() {
+	for _, def := range feature.All {
+		if t.defaults[def.Name] == nil {
+			t.skip(def, "The fleet has no default that this cluster can take. This test never sets one.", defaultPoints...)
+		}
+		if !slices.Contains(t.enabled, def) {
+			t.skip(def, "The fleet does not have "+string(def.Name)+" enabled. This test enables no feature.", pointsOf(def)...)
 		}
 	}
-	for _, a := range t.attempts {
-		if a.unanswered {
-			_, _, _ = t.until(ctx, patience, func() (bool, error) { // the delete below settles it either way
-				m, _ := t.get(ctx, "v1/"+a.name)
-				return textAt(m, "state", "code") == "READY", nil
-			})
-		}
-		err := t.write(ctx, http.MethodDelete, "v1/"+a.name, nil)
-		if httpStatus(err) == http.StatusNotFound {
-			err = unsettled
-		} else if err == nil {
-			if _, read := t.get(ctx, "v1/"+a.name); httpStatus(read) != http.StatusNotFound {
-				err = errors.New("it was not seen to be gone after its deletion")
-			}
-		}
-		if err != nil {
-			leftovers = append(leftovers, fmt.Sprintf("%s may remain (%v). Run: gcloud container fleet memberships delete %[1]s", a.name, err))
-		}
-	}
-	return leftovers
 }
