@@ -77,7 +77,7 @@ func TestSmoke(t *testing.T) {
 		{"refreshed states", smokeWorld, 0, 13, "observed: state.updateTime advances after a write: It moved within 20s"},
 		{"quiet states", smokeWorld + "hub: {states: quiet}", 0, 13, "observed: state.updateTime advances after a write: It stayed"},
 		{"masks", smokeWorld, 0, 13, "name,state/code is refused. name,state(code) is refused."},
-		{"every feature", strings.Replace(smokeWorld, "name: spare", "name: spare, autopilot: {enabled: true}", 1) + otherFeatures, 0, 29, "holds: origin FLEET copies the default: Compared policycontroller"},
+		{"every feature", strings.Replace(smokeWorld, "name: spare", "name: spare, workloadIdentityConfig: {workloadPool: acme-test.svc.id.goog}", 1) + otherFeatures, 0, 29, "holds: origin FLEET copies the default: Compared policycontroller"},
 		{"one feature is refused", smokeWorld + otherFeatures + "steps: [{fault: {match: 'PATCH .*/identityservice', status: 400}}]", 1, 23, "not checked: how long reads lag a write: An error"},
 		{"a state that fails", smokeWorld + "hub: {unhealthy: [unstructured]}", 1, 12, "differs: the state comes to show what the spec asks for: After 15m0s it is Error."},
 		{"no features", "projects: [{id: acme-fleet}, {id: acme-test}]\ngiven: [{cluster: {project: acme-test, location: europe-west4-a, name: spare}}]", 0, 5, "not checked: origin FLEET copies the default: The fleet has no default"},

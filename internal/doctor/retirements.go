@@ -31,7 +31,7 @@ func (e *exam) checkRetirements(ctx context.Context, n *needs) {
 	for _, def := range feature.All {
 		membersByNotice := map[string][]string{}
 		for _, m := range roster.All() {
-			entry, err := e.bulk.MemberFeatureV1(ctx, m.Name, def.Name)
+			entry, err := e.bulk.MemberFeatureOrState(ctx, m.Name, def)
 			if err != nil {
 				e.unread(check, n.ID, "the members' features", err)
 			} else if notice := noticeFor(def, entry); notice != "" {

@@ -123,6 +123,20 @@ func (b *Bulk) MemberFeatureV1(ctx context.Context, name enroll.MembershipName, 
 	return list.members[f].get(name)
 }
 
+// MemberFeatureOrState is MemberFeatureV1, but also gives the state of a member that has no spec, such as
+// one whose mesh was set up inside the cluster. A run never sees such a state, so a plan must not rest on it.
+func (b *Bulk) MemberFeatureOrState(ctx context.Context, name enroll.MembershipName, def *feature.Definition) (enroll.MemberFeature, error) {
+	list, err := b.featureList(ctx, name.Fleet)
+	if err != nil {
+		return enroll.MemberFeature{}, err
+	}
+	members := list.members[def.Name]
+	if state, found := members.statesWithoutSpec[name]; found {
+		return enroll.MemberFeature{State: def.ReadState(state, nil)}, nil
+	}
+	return members.get(name)
+}
+
 func (b *Bulk) featureList(ctx context.Context, fleet string) (featureList, error) {
 	return b.features.get(fleet, func() (featureList, error) { return b.client.listFeaturesWithMembers(ctx, fleet) })
 }

@@ -37,6 +37,8 @@ func (f rawFeature) toFleetFeature(def *feature.Definition) enroll.FleetFeature 
 type featureMembers struct {
 	byName      map[enroll.MembershipName]enroll.MemberFeature
 	unreachable []string
+	// statesWithoutSpec has the undecoded states of the members that are not in byName.
+	statesWithoutSpec map[enroll.MembershipName]map[string]json.RawMessage
 }
 
 // get fails for a member that Hub could not reach, so that it is not taken to have no spec.
@@ -59,6 +61,17 @@ func (f rawFeature) toMembers(def *feature.Definition, fleet string) (featureMem
 			return featureMembers{}, err
 		}
 		members.byName[name] = spec.toMemberFeature(def, def.V1Key, f.MembershipStates[key])
+	}
+	members.statesWithoutSpec = map[enroll.MembershipName]map[string]json.RawMessage{}
+	for key, state := range f.MembershipStates {
+		if _, hasSpec := f.MembershipSpecs[key]; hasSpec {
+			continue
+		}
+		name, err := parseMembershipIn(fleet, key)
+		if err != nil {
+			return featureMembers{}, err
+		}
+		members.statesWithoutSpec[name] = state
 	}
 	return members, nil
 }
