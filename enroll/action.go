@@ -85,5 +85,5 @@ func (a Action) tries() int {
 	if actions[a].neverRepeated {
 		return 1
 	}
-	return mostLost
+	return mostRepeats
 }

@@ -124,6 +124,9 @@ func (r *run) writeFailed(ctx context.Context, key attemptKey, fault *Fault, may
 	if in.Observed.Fleet.Is(fault.Other.Fleet) {
 		r.ledger.ReportedMembership = fault.Other.String()
 	}
+	if !mayHaveArrived {
+		r.ledger.Repeats = r.ledger.Repeats.refused(key, a.Digest)
+	}
 	certainlyFailed := !mayHaveArrived && fault.Kind != Transient && a.Lost == 0
 	if certainlyFailed {
 		r.ledger.forgetFailedWrite(a.Step)

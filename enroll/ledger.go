@@ -47,8 +47,11 @@ type ledger struct {
 	ScopesAtRest restPoint         `json:"scopesAtRest,omitzero"`
 
 	ContainerdAtRest restPoint `json:"containerdAtRest,omitzero"`
+	// Containerd is nil until a policy has asked for a containerdConfig.
+	Containerd *containerdLedger `json:"containerd,omitempty"`
 
 	Attempts map[attemptKey]attempt `json:"attempts,omitempty"`
+	Repeats  repeats                `json:"repeats,omitempty"`
 	// Watches follows the writes that were sent under a place or as a rollback, oldest first.
 	Watches []watch `json:"watches,omitempty"`
 	// Report is what the cluster tells the rollouts, less its watches. It is stored beside the memory.
@@ -193,12 +196,14 @@ func (l *ledger) useRetrigger(id string) {
 	}
 }
 
-// clearBackoff lets a person's message, once, end the waits after lost and refused writes.
+// clearBackoff lets a person's message, once, end the waits after lost, repeated and refused writes.
 func (l *ledger) clearBackoff(retrigger string, now time.Time) {
-	if len(l.Attempts) == 0 || !l.isNewRetrigger(retrigger) {
+	waits := len(l.Attempts) > 0 || slices.ContainsFunc(l.Repeats, repeat.atLimit)
+	if !waits || !l.isNewRetrigger(retrigger) {
 		return
 	}
 	l.useRetrigger(retrigger)
+	l.Repeats = nil
 	for key, a := range l.Attempts {
 		if a.phase(now) == lost {
 			delete(l.Attempts, key)
@@ -210,7 +215,14 @@ func (l *ledger) clearBackoff(retrigger string, now time.Time) {
 
 // noteSending enters a step that is about to be sent.
 func (l *ledger) noteSending(step Step, now time.Time, newRequestID func() string) {
-	l.Attempts[step.key()] = l.Attempts[step.key()].sending(step, now, newRequestID)
+	last := l.Attempts[step.key()]
+	if sentAgain := last.Digest == step.digest() && last.RequestID != ""; !sentAgain {
+		l.Repeats = l.Repeats.made(step, now)
+	}
+	l.Attempts[step.key()] = last.sending(step, now, newRequestID)
+	if step.Action == UpdateContainerd {
+		l.Containerd = l.Containerd.with(step.containerd)
+	}
 	if step.Action == Register {
 		l.OwnMembership = step.Resource
 	}

@@ -25,7 +25,9 @@ func (p *planner) planContainerd() *problem {
 	def := feature.Containerd
 	want := def.Sendable(p.Desired.Cluster.ContainerdConfig)
 	p.warnOfPools(want)
-	missing := def.Missing(def.Fields(c.Containerd), def.Fields(want))
+	p.startContainerdLedger(def.Fields(want))
+	live := def.Fields(c.Containerd)
+	missing := def.Missing(live, def.Fields(want))
 	if len(missing) == 0 {
 		p.confirm(clusterKey(UpdateContainerd))
 		if p.Selection.Gate != nil && !p.ledger.hasAttemptAt(UpdateContainerd) {
@@ -38,6 +40,11 @@ func (p *planner) planContainerd() *problem {
 		return newProblem(NodeRecreationNotAllowed, "The cluster's containerdConfig differs from policy %s in %s, and writing it re-creates nodes.", source, list(missing)).
 			withFix("Set cluster.allowNodeRecreation: true in policy %s, or make the change yourself in a maintenance window.", source)
 	}
+	theirs := p.ledger.Containerd.theirs(live, missing)
+	if len(theirs) > 0 && !p.Desired.Overwrite {
+		return newProblem(FeatureConflict, "Someone else set containerdConfig on this cluster: %s.", p.disagreements(containerdField, theirs, c.Containerd, want)).
+			withFix(conflictFix)
+	}
 	spec := def.Sendable(def.Merge(c.Containerd, want))
 	step := Step{
 		Action:     UpdateContainerd,
@@ -46,6 +53,7 @@ func (p *planner) planContainerd() *problem {
 		Changes:    changesBetween(def, c.Containerd, spec),
 		Cluster:    c.Name,
 		Spec:       spec,
+		containerd: def.Fields(want),
 		waits:      p.member == nil,
 		carries:    p.containerdChanges(missing),
 		permission: p.permissionToRestoreContainerd(feature.Digest(want)),

@@ -74,6 +74,9 @@ func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity
 		return FeatureStatus{}, newProblem(NoFleetDefault, "Policy %s asks for the fleet default of %s, and fleet %s has none.", p.Desired.Sources[field], def.Name, p.Observed.Fleet.ID).
 			withFix("Set a fleet default for %s, or write the settings under %s in the policy.", def.Name, field)
 	}
+	if p.onlyTurnsOff(def) {
+		return p.planSpec(def, p.member == nil) // that needs nothing enabled, since a fleet without the feature has no specs
+	}
 	if p.lightweight() {
 		return FeatureStatus{}, p.needsRegularMembership(string(def.Name))
 	}
@@ -90,6 +93,15 @@ func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity
 	}
 	_, enabled := p.Observed.Features[def.Name]
 	return p.planSpec(def, waits || !enabled)
+}
+
+// onlyTurnsOff reports whether the policies, or the fleet default that they ask for, turn a feature off and nothing on.
+func (in *Input) onlyTurnsOff(def *feature.Definition) bool {
+	wanted := in.Desired.Features[def.Name]
+	if len(wanted) == 0 {
+		wanted = in.Observed.Features[def.Name].Default
+	}
+	return def.OnlyTurnsOff(wanted)
 }
 
 // planEnabling makes sure of the fleet's feature, without which Hub accepts a member's spec and does nothing.

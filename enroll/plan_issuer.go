@@ -62,7 +62,7 @@ func (p *planner) wantsIssuer() bool {
 		return *chosen
 	}
 	return slices.ContainsFunc(feature.All, func(def *feature.Definition) bool {
-		return def.NeedsWorkloadIdentity && p.plansFor(def.Name)
+		return def.NeedsWorkloadIdentity && p.plansFor(def.Name) && !p.onlyTurnsOff(def)
 	})
 }
 

@@ -173,33 +173,31 @@ func (p *planner) rollbackTarget(spec memberspec.Classified) (goodSpec, bool) {
 	return goodSpec{}, false
 }
 
-// withRolledBackVersion reports whether the policies want what the member has had in health. If a
-// write of ours has changed the version since, it adds the version from before to what is wanted.
-// Otherwise omitting a version keeps the running one.
-func (p *planner) withRolledBackVersion(spec memberspec.Classified) (_ memberspec.Classified, isRollback bool) {
-	target, isRollback := p.rollbackTarget(spec)
-	if !isRollback {
-		return spec, false
-	}
+// withRolledBackVersion adds target's version to what is wanted, if a write of ours has changed the
+// version since the member had target in health. Otherwise omitting a version keeps the running one.
+func (p *planner) withRolledBackVersion(spec memberspec.Classified, target goodSpec) memberspec.Classified {
 	path := spec.Feature.Version
 	running := spec.LiveFields()[path]
 	weChangedIt := running != target.Spec[path] && slices.ContainsFunc(spec.Memory.Writes, func(w memberspec.Write) bool {
 		chosen := w.Want[path] == running || w.Base[path] == running
-		return running != "" && chosen && w.Spec[path] == running
+		if running == "" {
+			return spec.Feature.UpgradesItself(w.Want.Spec())
+		}
+		return chosen && w.Spec[path] == running
 	})
-	followsDefaults := p.Desired.FollowDefaults && spec.Default.Text(path) != ""
-	stillChosen := spec.Wanted.Text(path) != "" || followsDefaults
+	followsDefaults := p.Desired.FollowDefaults && spec.Feature.ChoosesVersion(spec.Default)
+	stillChosen := spec.Feature.ChoosesVersion(spec.Wanted) || followsDefaults
 	var version string
 	known := json.Unmarshal([]byte(target.Spec[path]), &version) == nil
 	if !weChangedIt || stillChosen || !known || spec.Class == memberspec.Theirs {
-		return spec, true
+		return spec
 	}
 	member := spec.Member
 	member.Wanted = spec.Wanted.Clone()
 	member.Wanted.Set(path, version)
 	withVersion := memberspec.Classify(member)
 	withVersion.Landed = spec.Landed
-	return withVersion, true
+	return withVersion
 }
 
 // permissionToRestore returns the permission of a write that only brings back what the member had in health, or noPermission.
@@ -227,7 +225,7 @@ func (p *planner) permissionToRestore(spec memberspec.Classified, decision membe
 		return noPermission
 	case spec.HoldsLatestWrite():
 		return rollingBack
-	case spec.Class == memberspec.Inherits && lastWrite.Sync:
+	case spec.Class == memberspec.Inherits && lastWrite.GivesDefault():
 		return rollingBack // the default that we synced it to has been put back
 	default:
 		return restoring

@@ -17,17 +17,21 @@ func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, 
 		p.noteLanding(def.Name)
 	}
 	// A default that no policy names is given once. After that, what people do with it is their business.
-	givenOnce := !p.names(def.Name) && p.featureLedger(def.Name).Outcome != "" && !p.awaitingLateDefault
-	if givenOnce && spec.Class != memberspec.Inherits {
+	given := p.featureLedger(def.Name).Outcome != "" && !p.awaitingLateDefault
+	changedSince := given && spec.Class != memberspec.Inherits
+	if !p.names(def.Name) && (changedSince || spec.TurnedOffByHand()) {
 		return p.letGo(def.Name), nil
 	}
 
-	spec, isRollback := p.withRolledBackVersion(spec)
-	decision := memberspec.Decide(spec, memberspec.Options{
-		Overwrite:     p.Desired.Overwrite,
-		FollowDefault: p.planFollowing(spec),
-		KeepRepairs:   p.Selection.Halted,
-	})
+	target, isRollback := p.rollbackTarget(spec)
+	if isRollback {
+		spec = p.withRolledBackVersion(spec, target)
+	}
+	options := p.optionsAfterOmission(spec, target)
+	options.Overwrite = p.Desired.Overwrite
+	options.FollowDefault = p.planFollowing(spec)
+	options.KeepRepairs = p.Selection.Halted
+	decision := memberspec.Decide(spec, options)
 	p.rememberSpec(def.Name, decision.Memory)
 	p.rememberGood(spec, decision)
 	switch {
@@ -35,7 +39,7 @@ func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, 
 		return p.conflict(spec)
 	case decision.Write == nil:
 		p.noteAtRest(spec)
-		return FeatureStatus{Outcome: p.lastingOutcome(spec, decision), Reason: Reason(decision.Remark)}, nil
+		return FeatureStatus{Outcome: p.lastingOutcome(spec, decision), Reason: Reason(decision.Remark), Message: remarkOn(spec, decision)}, nil
 	case !decision.Write.Sync && decision.Spec.HasSealedSecret():
 		return FeatureStatus{}, newProblem(SpecNotWritable, "Writing %s would erase a secret that Hub shows only encrypted.", def.Name).
 			withFix("List the authMethods in policy %s, with each secret as a Secret Manager reference.", list(p.Desired.Policies))
@@ -76,9 +80,6 @@ func (p *planner) proposeSpec(spec memberspec.Classified, step Step, waits bool)
 func (p *planner) noteAtRest(spec memberspec.Classified) {
 	name := spec.Feature.Name
 	p.atRest[name] = true
-	if p.Selection.Gate == nil {
-		return
-	}
 	f := p.featureLedger(name)
 	f.SetBy = map[feature.Path]string{}
 	for path := range spec.Wanted.Leaves() {
@@ -98,6 +99,7 @@ func (p *planner) memberSpec(def *feature.Definition) memberspec.Member {
 		Origin:        live.Origin,
 		Memory:        p.featureLedger(def.Name).Memory,
 		JustJoined:    !p.ledger.JoinedAt.IsZero(),
+		JoinedLately:  p.member != nil && p.Now.Sub(p.member.CreatedAt) < newFor,
 		WriteFinished: p.ledger.Attempts[specKey(def.Name)].reportedDone(),
 	}
 }
@@ -190,20 +192,4 @@ func (p *planner) planFollowing(spec memberspec.Classified) bool {
 	key := p.Observed.Fleet.ID + "/" + string(spec.Feature.Name)
 	p.Follows[key] = spec.DefaultDigest()
 	return p.Selection.MayFollow == nil || p.Selection.MayFollow(p.FollowedBy, key, p.Follows[key])
-}
-
-// conflict reports each field in which someone else's settings differ from the policies.
-func (p *planner) conflict(spec memberspec.Classified) (FeatureStatus, *problem) {
-	name := spec.Feature.Name
-	status := FeatureStatus{Outcome: Conflict}
-	var details []string
-	for _, path := range latest(spec.Missing(), mostChanges) {
-		have := clip(spec.Live.Show(path), longestValue)
-		want := clip(spec.Wanted.Show(path), longestValue)
-		source := p.sourceOf(featureField(name) + "." + path)
-		details = append(details, fmt.Sprintf("%s is %q, and policy %s wants %q", path, have, source, want))
-		status.Fields = append(status.Fields, path.String())
-	}
-	return status, newProblem(FeatureConflict, "Someone else set %s on this cluster: %s.", name, list(details)).
-		withFix("Make the policy or the cluster's settings agree, or set onConflict: overwrite in the policy.")
 }

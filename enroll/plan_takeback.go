@@ -33,6 +33,8 @@ func (p *planner) planTakingBack(def *feature.Definition) (FeatureStatus, *probl
 	a := p.ledger.Attempts[key]
 	if a.Step.Action == RemoveSpec && spec.Class == memberspec.Absent {
 		p.confirm(key)
+		spec.Memory.Version = "" // it came with the edit that was taken back
+		p.rememberSpec(def.Name, spec.Memory)
 	}
 	if trouble := underway(p.ledger.Attempts[key], p.Now); trouble != nil {
 		p.stillWanted[key] = true
@@ -64,7 +66,7 @@ func (p *planner) takingBackStep(spec memberspec.Classified, added addedSpec) (S
 	}
 	const why = "the edit that added it was rolled back, and it never became healthy"
 	if added.OverDefault && len(spec.Default) > 0 {
-		decision := memberspec.Decide(spec, memberspec.Options{})
+		decision := memberspec.Decide(spec, memberspec.Options{RollbackTo: spec.Feature.Fields(spec.Default)})
 		if decision.Write == nil {
 			return Step{}, false
 		}

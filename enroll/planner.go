@@ -1,16 +1,10 @@
 package enroll
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
-)
-
-const (
-	// mostLost is how often a write is lost before it counts as having no effect.
-	mostLost = 3
-	// lostPause is how long to leave a write that has no effect, while nothing changes.
-	lostPause = time.Hour
 )
 
 // planner builds one Result. Each plan_*.go file adds to it through the methods in this file.
@@ -67,8 +61,10 @@ func (p *planner) propose(step Step) *problem {
 		return trouble
 	}
 	p.stillWanted[step.key()] = true
+	step.cause = p.causeOf(step)
 	if !step.waits {
-		if trouble := heldBackBy(p.ledger.Attempts[step.key()], step, p.Now); trouble != nil {
+		last, counted := p.ledger.Attempts[step.key()], p.ledger.Repeats.of(step, p.Now)
+		if trouble := cmp.Or(heldBackBy(last, step, p.Now), tooOften(counted, last, step, p.Now)); trouble != nil {
 			return trouble
 		}
 	}
@@ -83,6 +79,14 @@ func (p *planner) propose(step Step) *problem {
 	return nil
 }
 
+// causeOf digests what people have asked for, as far as a step depends on it.
+func (in *Input) causeOf(step Step) string {
+	if step.Feature == "" {
+		return feature.Digest(in.Desired.Fleet, in.Desired.Cluster)
+	}
+	return feature.Digest(in.Desired.Features[step.Feature], in.Observed.Features[step.Feature].Default)
+}
+
 // heldBackBy says why a step may not be sent yet, given the last attempt to write the same thing.
 func heldBackBy(a attempt, step Step, now time.Time) *problem {
 	if trouble := underway(a, now); trouble != nil {
@@ -93,11 +97,6 @@ func heldBackBy(a attempt, step Step, now time.Time) *problem {
 	}
 	if a.Problem != nil && now.Before(a.Problem.RetryAt) {
 		return a.Problem
-	}
-	keepsGettingLost := a.phase(now) == lost && a.Lost+1 >= mostLost
-	if keepsGettingLost && now.Before(a.DoneAt.Add(lostPause)) {
-		return newProblem(NotEffective, "Google accepted %q %d times, but read-back never showed it.", step.Summary, mostLost).
-			withFix("Look for another tool that writes %s, then re-trigger the cluster.", step.Resource)
 	}
 	return nil
 }

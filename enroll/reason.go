@@ -66,6 +66,7 @@ const (
 
 	DefaultChanged     Reason = "DefaultChanged"
 	DiffersFromDefault Reason = "DiffersFromDefault"
+	SourceKept         Reason = "SourceKept"
 )
 
 // reasonRow says how a cluster is treated while it has a reason.
@@ -137,4 +138,5 @@ var reasons = map[Reason]reasonRow{
 
 	DefaultChanged:     {lookAgain: notScheduled},
 	DiffersFromDefault: {lookAgain: notScheduled},
+	SourceKept:         {lookAgain: notScheduled},
 }

@@ -45,8 +45,12 @@ type Step struct {
 	membershipUID string
 	// intent, if set, says what the step is for. It then stands in for the request in digest.
 	intent string
+	// cause digests what asks for it. The same write for the same cause is a repeat.
+	cause string
 	// write is what to remember of a member's spec when the step is sent.
 	write *memberspec.Write
+	// containerd is the fields of a containerdConfig that are ours once the step is sent.
+	containerd feature.Fields
 }
 
 // Change is one field that a step alters. An unset value is empty.
@@ -105,7 +109,9 @@ func (s Step) recorded() Step {
 	for i, c := range s.Changes {
 		if i == mostChanges {
 			out.Changes = append(out.Changes, Change{Field: "…", After: "more fields: see enroller plan"})
-			break
+		}
+		if i >= mostChanges && !s.isVersion(c) {
+			continue
 		}
 		out.Changes = append(out.Changes, Change{
 			Field:  clip(c.Field, longestValue),
@@ -114,6 +120,11 @@ func (s Step) recorded() Step {
 		})
 	}
 	return out
+}
+
+func (s Step) isVersion(c Change) bool {
+	def := feature.Lookup(string(s.Feature))
+	return def != nil && c.Field == def.Version.String()
 }
 
 func recordedSteps(steps []Step) []Step {
@@ -136,6 +147,9 @@ func changesBetween(def *feature.Definition, before, after feature.Spec) []Chang
 	all := def.Fields(before)
 	afterFields := def.Fields(after)
 	differing := def.Differences(all, afterFields)
+	if all[def.Version] != "" && afterFields[def.Version] == "" {
+		differing = append(differing, def.Version) // the server now chooses it
+	}
 	maps.Copy(all, afterFields)
 	var changes []Change
 	for _, path := range all.Paths() {

@@ -154,7 +154,7 @@ func (w watch) beforeLanding(e evidence, now time.Time) watch {
 func (w watch) missing(e evidence, now time.Time) watch {
 	// In these two cases nobody has undone it, and the planner makes the write again.
 	mayBeStaleRead := e.wentBack && now.Sub(w.LandedAt) < readLag
-	isLost := (mayBeStaleRead || e.lateDefault) && w.Rewrites < mostLost
+	isLost := (mayBeStaleRead || e.lateDefault) && w.Rewrites < mostRepeats
 	if w.Stage == rollout.Proven || isLost {
 		return w
 	}

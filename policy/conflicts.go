@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,20 +33,25 @@ func withoutContestedDefaults(settings []policySetting) ([]policySetting, []Flaw
 // withoutContestedAlternatives takes out both of two alternatives, such as git and oci, when both are set.
 // It returns a flaw for each such pair.
 func withoutContestedAlternatives(settings []policySetting) ([]policySetting, []Flaw) {
-	var excluded []feature.Path
+	var excluded []feature.Alternative
 	for _, s := range settings {
 		excluded = append(excluded, s.alternatives...)
 	}
+	slices.SortFunc(excluded, func(a, b feature.Alternative) int { return cmp.Compare(a.Path, b.Path) })
 	var flaws []Flaw
-	for _, path := range sortedSet(excluded) {
-		setsIt := func(s policySetting) bool { return s.path.Within(path) }
-		excludesIt := func(s policySetting) bool { return slices.Contains(s.alternatives, path) }
+	for _, alternative := range slices.Compact(excluded) {
+		setsIt := func(s policySetting) bool { return s.isPartOf(alternative) }
+		excludesIt := func(s policySetting) bool { return slices.Contains(s.alternatives, alternative) }
 		one, other := settingsWhere(settings, setsIt), settingsWhere(settings, excludesIt)
 		if len(one) == 0 || len(other) == 0 {
 			continue
 		}
-		cause := fmt.Sprintf("%s sets %s, and %s sets its alternative, %s", one[0].policyID, path, other[0].policyID, one[0].alternatives[0])
-		flaws = append(flaws, conflict(path, slices.Concat(one, other), cause))
+		rival := feature.Alternative{Path: other[0].path}
+		if at := slices.IndexFunc(one[0].alternatives, other[0].isPartOf); at >= 0 {
+			rival = one[0].alternatives[at]
+		}
+		cause := fmt.Sprintf("%s sets %s, and %s sets its alternative, %s", one[0].policyID, alternative, other[0].policyID, rival)
+		flaws = append(flaws, conflict(alternative.Path, slices.Concat(one, other), cause))
 		settings = slices.DeleteFunc(settings, setsIt)
 		settings = slices.DeleteFunc(settings, excludesIt)
 	}

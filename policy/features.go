@@ -106,8 +106,14 @@ func (r *reader) warnOfRetirement(def *feature.Definition, at *place, spec featu
 func (r *reader) checkSpec(def *feature.Definition, at *place, spec feature.Spec) {
 	leaves := spec.Leaves()
 	paths := slices.Sorted(maps.Keys(leaves))
-	if one, other := firstAlternatives(def, paths); one != "" {
-		r.fail(r.below(at, other.Keys()...), "%s and %s cannot be set together: keep one", one, other)
+	for _, pair := range def.Alternatives() {
+		one, other := pair[0], pair[1]
+		if other.Path < one.Path {
+			one, other = other, one
+		}
+		if one.IsIn(spec) && other.IsIn(spec) {
+			r.fail(r.below(at, other.Path.Keys()...), "%s and %s cannot be set together: keep one", one, other)
+		}
 	}
 	sent := def.Fields(def.Sendable(spec))
 	for _, path := range paths {
@@ -117,20 +123,4 @@ func (r *reader) checkSpec(def *feature.Definition, at *place, spec feature.Spec
 			r.warn(field, "this block is empty and sets nothing: add a field, or remove it")
 		}
 	}
-}
-
-// firstAlternatives returns two alternatives, such as git and oci, that both have fields among paths.
-func firstAlternatives(def *feature.Definition, paths []feature.Path) (one, other feature.Path) {
-	for _, path := range paths {
-		for _, excluded := range def.Rivals(path) {
-			isSet := slices.ContainsFunc(paths, func(p feature.Path) bool { return p.Within(excluded) })
-			if !isSet {
-				continue
-			}
-			// The message names the alternative that path lies in, and not path itself.
-			candidates := def.Rivals(excluded)
-			return candidates[slices.IndexFunc(candidates, path.Within)], excluded
-		}
-	}
-	return "", ""
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
+	"github.com/fleet-enroller/enroller/internal/repository"
 )
 
 // Layer returns what the policies together want for s. The caller has chosen them by mode and match.
@@ -26,6 +27,7 @@ func Layer(matching []*Policy, s Subject, sources Sources) Desired {
 	for _, settings := range settingsByPriority(policies) {
 		l.addPriority(settings)
 	}
+	l.dropSourcesOfFeaturesTurnedOff()
 	l.dropCyclesInAfter()
 	return l.desired(policies)
 }
@@ -58,8 +60,8 @@ type layering struct {
 
 	// decided holds each field that a higher priority set. A lower one cannot set it, even if it is a flaw.
 	decided map[feature.Path]bool
-	// masked lists the blocks that a higher priority hid, by a feature's {} or by setting an alternative.
-	masked []feature.Path
+	// masked lists what a higher priority hid, by a feature's {} or by setting an alternative.
+	masked []feature.Alternative
 }
 
 // addPriority layers the settings of one priority under those of the higher ones.
@@ -71,6 +73,7 @@ func (l *layering) addPriority(settings []policySetting) {
 		}
 	}
 
+	settings = settingsWhere(settings, l.holdsForRepository)
 	open := settingsWhere(settings, l.isOpen)
 	open, defaultConflicts := withoutContestedDefaults(open)
 	open, alternativeConflicts := withoutContestedAlternatives(open)
@@ -88,15 +91,26 @@ func (l *layering) addPriority(settings []policySetting) {
 
 // isOpen reports whether the higher priorities have left a setting's field undecided.
 func (l *layering) isOpen(s policySetting) bool {
-	return !l.decided[s.path] && !slices.ContainsFunc(l.masked, s.path.Within)
+	return !l.decided[s.path] && !slices.ContainsFunc(l.masked, s.isPartOf)
+}
+
+// holdsForRepository is false for a revision, directory or credential that its policy gives for
+// another repository than the one that a higher priority has chosen.
+func (l *layering) holdsForRepository(s policySetting) bool {
+	if s.address == nil {
+		return true
+	}
+	chosen := l.values.Text(s.address.path)
+	own, _ := s.address.valueFor(l.subject) // an address that cannot be filled in is not the chosen one
+	return chosen == "" || repository.Same(chosen, asText(own))
 }
 
 func (l *layering) closeToLowerPriorities(settings []policySetting) {
 	for _, s := range settings {
 		l.decided[s.path] = true
-		for _, path := range s.masks() {
-			if !slices.Contains(l.masked, path) {
-				l.masked = append(l.masked, path)
+		for _, mask := range s.masks() {
+			if !slices.Contains(l.masked, mask) {
+				l.masked = append(l.masked, mask)
 			}
 		}
 	}
@@ -114,6 +128,22 @@ func (l *layering) settleField(path feature.Path, settings []policySetting) {
 	}
 	l.values.Set(path, value)
 	l.setBy[path] = settings[0].policyID
+}
+
+// dropSourcesOfFeaturesTurnedOff leaves no source, and no flaw in one, where the layered switch is off.
+func (l *layering) dropSourcesOfFeaturesTurnedOff() {
+	for _, def := range feature.All {
+		block, _ := l.values.Get(featurePath(def.Name))
+		if !def.TurnsOff(asMap(block)) {
+			continue
+		}
+		for _, source := range def.Sources() {
+			dropped := featurePath(def.Name) + "." + source.Path
+			l.values.Delete(dropped)
+			maps.DeleteFunc(l.setBy, func(path feature.Path, _ string) bool { return path.Within(dropped) })
+			l.flaws = slices.DeleteFunc(l.flaws, func(f Flaw) bool { return f.Field.Within(dropped) })
+		}
+	}
 }
 
 // dropCyclesInAfter turns into a flaw the order of each feature that would wait for itself.

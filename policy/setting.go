@@ -16,20 +16,24 @@ type setting struct {
 	hasPlaceholder bool
 	// featurePath is features.NAME if the setting is for a feature, and is otherwise empty.
 	featurePath feature.Path
-	// alternatives lists the fields that cannot be set together with this one, such as oci for git.
-	alternatives []feature.Path
+	// alternatives lists what cannot be set together with this one, such as oci for git.
+	alternatives []feature.Alternative
+	// address is the same policy's setting of the repository that this one holds for, if there is one.
+	address *setting
 }
 
 // wantsFleetDefault reports whether the setting is a feature's {}.
 func (s *setting) wantsFleetDefault() bool { return s.path == s.featurePath }
 
-// masks returns the paths under which the setting hides whatever lower priorities want.
-func (s *setting) masks() []feature.Path {
+// masks returns what the setting hides in lower priorities.
+func (s *setting) masks() []feature.Alternative {
 	if s.wantsFleetDefault() {
-		return []feature.Path{s.path}
+		return []feature.Alternative{{Path: s.path}}
 	}
 	return s.alternatives
 }
+
+func (s *setting) isPartOf(a feature.Alternative) bool { return a.Covers(s.path, s.value) }
 
 // valueFor returns the setting's value for one cluster. Its error continues a sentence about the field.
 func (s *setting) valueFor(subject *Subject) (any, error) {
@@ -56,9 +60,7 @@ func settingsOf(clean map[string]any) []setting {
 	for path, value := range layered.Leaves() {
 		s := setting{path: path, value: value, hasPlaceholder: hasPlaceholder(value)}
 		if path.Within("features") {
-			def := feature.Lookup(path.Keys()[1])
-			s.featurePath = featurePath(def.Name)
-			s.alternatives = alternativesTo(def, path)
+			s.relateToFeature(layered)
 		}
 		settings = append(settings, s)
 	}
@@ -68,16 +70,29 @@ func settingsOf(clean map[string]any) []setting {
 
 func featurePath(name feature.Name) feature.Path { return feature.Path("features").Child(string(name)) }
 
-// alternativesTo returns the fields that cannot be set together with one of a feature's.
-// All paths are from the top of the policy.
-func alternativesTo(def *feature.Definition, path feature.Path) []feature.Path {
-	prefix := featurePath(def.Name) + "."
-	inSpec := feature.Path(strings.TrimPrefix(string(path), string(prefix)))
-	var alternatives []feature.Path
-	for _, other := range def.Rivals(inSpec) {
-		alternatives = append(alternatives, prefix+other)
+// relateToFeature notes what a feature's setting has to do with the feature's other fields. policy is its whole policy.
+func (s *setting) relateToFeature(policy feature.Spec) {
+	def := feature.Lookup(s.path.Keys()[1])
+	s.featurePath = featurePath(def.Name)
+	prefix := s.featurePath + "."
+	inSpec := feature.Path(strings.TrimPrefix(string(s.path), string(prefix)))
+	block, _ := policy.Get(s.featurePath)
+	spec := feature.Spec(asMap(block))
+
+	rivals := def.Rivals(inSpec, s.value)
+	source, hasSource := def.SourceOf(spec)
+	if hasSource && inSpec == source.Address && !def.StatesPosition(spec) {
+		// A source with the switch omitted turns the feature on.
+		rivals = append(rivals, def.OffSettings()...)
 	}
-	return alternatives
+	for _, rival := range rivals {
+		rival.Path = prefix + rival.Path
+		s.alternatives = append(s.alternatives, rival)
+	}
+	if hasSource && source.Binds(inSpec, s.value) {
+		address, _ := spec.Get(source.Address)
+		s.address = &setting{path: prefix + source.Address, value: address, hasPlaceholder: hasPlaceholder(address)}
+	}
 }
 
 // policySetting is a setting together with the policy that it comes from.

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/fleet-enroller/enroller/internal/repository"
 )
 
 // Sources says where Config Sync may sync from. The zero value allows any source.
 type Sources struct {
-	prefixes []repository
+	prefixes []repository.Address
 }
 
 // ParseSources reads ENROLLER_SOURCES: comma-separated prefixes, such as github.com/acme.
@@ -28,13 +30,13 @@ func ParseSources(text string) (Sources, error) {
 	return sources, nil
 }
 
-func parsePrefix(text string) (repository, error) {
-	prefix, err := parseRepository(text)
+func parsePrefix(text string) (repository.Address, error) {
+	prefix, err := repository.Parse(text)
 	if err != nil {
-		return repository{}, err
+		return repository.Address{}, err
 	}
-	if prefix.tagged || strings.Contains(text, "*") {
-		return repository{}, errors.New("a prefix takes no tag and no wildcard")
+	if prefix.Tagged || strings.Contains(text, "*") {
+		return repository.Address{}, errors.New("a prefix takes no tag and no wildcard")
 	}
 	return prefix, nil
 }
@@ -46,7 +48,7 @@ func (s Sources) Allows(address string) bool { return s.check(address) == nil }
 func (s Sources) String() string {
 	names := make([]string, len(s.prefixes))
 	for i, prefix := range s.prefixes {
-		names[i] = strings.Join(prefix.segments, "/")
+		names[i] = prefix.String()
 	}
 	return strings.Join(names, ", ")
 }
@@ -56,11 +58,11 @@ func (s Sources) check(address string) error {
 	if len(s.prefixes) == 0 {
 		return nil
 	}
-	repo, err := parseRepository(address)
+	repo, err := repository.Parse(address)
 	if err != nil {
 		return fmt.Errorf("%s cannot be checked against ENROLLER_SOURCES, because %w: write the repository's plain address", quote(address), err)
 	}
-	if slices.ContainsFunc(s.prefixes, repo.isUnder) {
+	if slices.ContainsFunc(s.prefixes, repo.IsUnder) {
 		return nil
 	}
 	return s.outside(address)
@@ -75,12 +77,12 @@ func (s Sources) checkTemplate(address string) error {
 	}
 	// Only the whole segments before the first placeholder are the same for every cluster.
 	before := address[:first[0]]
-	fixed, err := parseRepository(before[:strings.LastIndex(before, "/")+1])
+	fixed, err := repository.Parse(before[:strings.LastIndex(before, "/")+1])
 	if err != nil {
 		return nil // the host itself depends on a placeholder
 	}
 	for _, prefix := range s.prefixes {
-		if fixed.isUnder(prefix) || prefix.isUnder(fixed) {
+		if fixed.IsUnder(prefix) || prefix.IsUnder(fixed) {
 			return nil
 		}
 	}

@@ -22,9 +22,10 @@ var mayImport = map[string]string{
 	"internal/credential":        "",
 	"internal/textfile":          "",
 	"internal/yamljson":          "",
-	"internal/feature":           "internal/credential",
+	"internal/repository":        "",
+	"internal/feature":           "internal/credential internal/repository",
 	"internal/location":          "",
-	"policy":                     "internal/feature internal/location internal/credential internal/yamljson",
+	"policy":                     "internal/repository internal/feature internal/location internal/credential internal/yamljson",
 	"policy/internal/extract":    "internal/feature",
 	"policy/internal/schemafile": "internal/feature policy",
 	"internal/memberspec":        "internal/feature",
@@ -64,7 +65,7 @@ var mayImport = map[string]string{
 var (
 	standardLibraryOnly = []string{"internal/sandbox/clock", "internal/sandbox/googleapis"}
 	// withoutIO are the packages that reach the world only through interfaces.
-	withoutIO = []string{"internal/hold", "internal/rollout", "internal/memberspec", "internal/credential", "internal/yamljson", "internal/feature", "internal/location", "policy", "enroll"}
+	withoutIO = []string{"internal/hold", "internal/rollout", "internal/memberspec", "internal/credential", "internal/yamljson", "internal/feature", "internal/location", "internal/repository", "policy", "enroll"}
 	ioImports = "os/... net net/http/... cloud.google.com/... google.golang.org/api/... google.golang.org/grpc/..."
 )
 

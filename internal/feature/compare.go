@@ -3,7 +3,7 @@ package feature
 import "maps"
 
 // meaning returns what value stands for at path in the spec in: zero and omitted values become the
-// server's default, or "".
+// server's default, or "". A false that was written means no default, though the server drops it.
 func (d *Definition) meaning(in Fields, path Path, value string) string {
 	switch {
 	case value == "false":
@@ -21,10 +21,7 @@ func (d *Definition) meaning(in Fields, path Path, value string) string {
 
 // Holds reports whether live has the value want at path, by meaning.
 func (d *Definition) Holds(live Fields, path Path, want string) bool {
-	have, set := live[path]
-	if !set && want == "false" {
-		return true // the server drops false
-	}
+	have := live[path]
 	if want == "[]" {
 		return d.meaning(live, path, have) == ""
 	}
@@ -59,9 +56,6 @@ func (d *Definition) Differences(live, other Fields) []Path {
 		if path == d.Version && isZero(other[path]) {
 			continue
 		}
-		if live[path] == "" && other[path] == "false" {
-			continue // the server drops false
-		}
 		if d.meaning(live, path, live[path]) != d.meaning(other, path, other[path]) {
 			paths = append(paths, path)
 		}
@@ -77,3 +71,6 @@ func (d *Definition) ServerFilled(in Fields, path Path) bool {
 	def, ok := d.defaults[path]
 	return ok && def.value == in[path]
 }
+
+// SaysNothing reports whether a spec has only values that the server treats as omitted.
+func (d *Definition) SaysNothing(spec Fields) bool { return d.Same(spec, nil) }

@@ -1,6 +1,6 @@
 // Package feature holds what differs between fleet features, as one table entry each, and the rules
 // for merging and comparing their specs. It does no I/O, and imports nothing of ours but
-// internal/credential.
+// internal/credential and internal/repository.
 package feature
 
 import (
@@ -33,6 +33,8 @@ type Definition struct {
 	// Services are the APIs that it needs in the fleet's project. The first is the one to enable.
 	Services              []string
 	NeedsWorkloadIdentity bool
+	// TakesSecrets says that a spec can hold secrets, which Hub never shows.
+	TakesSecrets bool
 	// Version is the field that the server fills with the latest version when it is omitted.
 	Version Path
 	// InsteadOfEnabled advises the author of a policy who writes enabled in a block that has no such field.
@@ -48,9 +50,11 @@ type Definition struct {
 	// switches lists the fields that turn the feature on or off. The first that a spec sets counts.
 	switches []switchField
 	// sources lists the places where the feature can get its content. With no switch set, it is on if it has one.
-	sources []source
+	sources []Source
 	// alternatives lists the pairs of fields that cannot be set together.
-	alternatives [][2]Path
+	alternatives [][2]Alternative
+	// otherParts lists the switches of whatever else the spec can install, beside the feature itself.
+	otherParts []Path
 	// refused lists the fields that the server may still show, but no longer accepts.
 	refused []Path
 	// complete, if set, adjusts a spec that is about to be sent, so that its settings take effect.
@@ -60,7 +64,7 @@ type Definition struct {
 }
 
 // serverDefault is the value in effect when a field is omitted from a spec that has something
-// under one of when, and nothing under unless.
+// under one of when, and nothing under unless. A zero value is nothing, since the server drops it.
 type serverDefault struct {
 	value  string
 	when   []Path
@@ -68,10 +72,10 @@ type serverDefault struct {
 }
 
 func (s serverDefault) applies(in Fields) bool {
-	if s.unless != "" && in.Under(s.unless) {
+	if s.unless != "" && in.hasValueUnder(s.unless) {
 		return false
 	}
-	return slices.ContainsFunc(s.when, in.Under)
+	return slices.ContainsFunc(s.when, in.hasValueUnder)
 }
 
 const (
@@ -98,12 +102,19 @@ var All = []*Definition{
 			git + ".syncWaitSecs":     {value: `"15"`, when: []Path{git}},
 			oci + ".syncWaitSecs":     {value: `"15"`, when: []Path{oci}},
 		},
-		switches:     []switchField{{path: "configSync.enabled", positions: map[any]Position{true: On, false: Off}}},
-		sources:      []source{{path: git}, {path: oci}},
-		alternatives: [][2]Path{{git, oci}},
-		refused:      []Path{"policyController"},
-		complete:     enableConfigSync,
-		health:       configSyncHealth,
+		switches: []switchField{{path: "configSync.enabled", positions: map[any]Position{true: On, false: Off}}},
+		sources: []Source{
+			repositoryAt(git, "syncBranch", "syncRev", "policyDir", "secretType", "gcpServiceAccountEmail"),
+			repositoryAt(oci, "policyDir", "secretType", "gcpServiceAccountEmail"),
+		},
+		alternatives: [][2]Alternative{
+			{{Path: git}, {Path: oci}},
+			{{Path: "version"}, {Path: "management", Value: "MANAGEMENT_AUTOMATIC"}},
+		},
+		otherParts: []Path{"hierarchyController.enabled", "binauthz.enabled"},
+		refused:    []Path{"policyController"},
+		complete:   enableConfigSync,
+		health:     configSyncHealth,
 	},
 	{
 		Name:             IdentityService,
@@ -112,7 +123,8 @@ var All = []*Definition{
 		Command:          "identity-service",
 		Services:         []string{"anthosidentityservice.googleapis.com"},
 		InsteadOfEnabled: map[Path]string{"": "remove it, and give authMethods, or write {} for the fleet default"},
-		sources:          []source{{path: "authMethods"}},
+		sources:          []Source{{Path: "authMethods", Address: "authMethods"}},
+		TakesSecrets:     true,
 		health:           identityServiceHealth,
 	},
 	{
@@ -158,13 +170,27 @@ var All = []*Definition{
 			{path: "configApi", positions: map[any]Position{"CONFIG_API_ISTIO": On, "CONFIG_API_GATEWAY": On}},
 			{path: "controlPlane", positions: map[any]Position{"AUTOMATIC": On, "MANUAL": HandedOver}},
 		},
-		alternatives: [][2]Path{{"management", "configApi"}},
+		alternatives: [][2]Alternative{{{Path: "management"}, {Path: "configApi"}}},
 		health:       meshHealth,
 	},
 }
 
 // Containerd gives a cluster's containerd configuration the same merging and comparing as a feature.
 var Containerd = &Definition{Name: "containerdConfig", complete: dropUnusedCertificates}
+
+// repositoryAt describes one of Config Sync's sources. bound names the fields that hold for one repository only.
+func repositoryAt(block Path, bound ...string) Source {
+	s := Source{
+		Path:     block,
+		Address:  block.Child("syncRepo"),
+		anywhere: Alternative{Path: block.Child("secretType"), Value: "none"},
+		layout:   "configSync.sourceFormat",
+	}
+	for _, key := range bound {
+		s.bound = append(s.bound, block.Child(key))
+	}
+	return s
+}
 
 // enableConfigSync turns Config Sync on if the spec names a source and does not say otherwise.
 func enableConfigSync(spec Spec) {

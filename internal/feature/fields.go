@@ -129,3 +129,24 @@ func (f Fields) Under(parent Path) bool {
 	}
 	return false
 }
+
+func (f Fields) hasValueUnder(parent Path) bool {
+	for path, value := range f {
+		if path.Within(parent) && !isZero(value) {
+			return true
+		}
+	}
+	return false
+}
+
+// Spec puts the fields together again, but for those that are kept only as a digest.
+func (f Fields) Spec() Spec {
+	spec := Spec{}
+	for _, path := range f.Paths() {
+		var value any
+		if json.Unmarshal([]byte(f[path]), &value) == nil {
+			spec.Set(path, value)
+		}
+	}
+	return spec
+}

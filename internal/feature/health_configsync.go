@@ -47,7 +47,7 @@ func configSyncHealth(s *State, r reading) {
 	wanted := r.def.Position(r.spec) == On
 	stopped, _ := r.spec.Get("configSync.stopSyncing")
 	// With no source in the spec, the cluster's owner says what to sync.
-	mustSync := wanted && r.def.hasSource(r.spec) && stopped != true
+	mustSync := wanted && r.def.HasSource(r.def.Fields(r.spec)) && stopped != true
 	switch {
 	case s.Health != "":
 		// Google has said what is the matter.

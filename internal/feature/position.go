@@ -20,14 +20,22 @@ type switchField struct {
 }
 
 // Position reads a whole spec, as it is sent or as Hub shows it. An absent spec is Off.
-func (d *Definition) Position(spec Spec) Position {
-	if position, stated := d.statedPosition(spec); stated {
+func (d *Definition) Position(spec Spec) Position { return d.PositionOf(d.Fields(spec)) }
+
+// PositionOf is Position for a spec that has been flattened, whose source may be only a digest.
+func (d *Definition) PositionOf(fields Fields) Position {
+	if position, stated := d.statedPosition(fields.Spec()); stated {
 		return position
 	}
-	if d.hasSource(spec) {
+	if d.HasSource(fields) {
 		return On
 	}
 	return Off
+}
+
+// HasSource reports whether a flattened spec has anything of a source.
+func (d *Definition) HasSource(fields Fields) bool {
+	return slices.ContainsFunc(d.sources, func(s Source) bool { return fields.hasValueUnder(s.Path) })
 }
 
 // TurnsOff reports whether a spec, or the part of one that policies set, says in so many words that the feature is to be off.
@@ -50,6 +58,79 @@ func (d *Definition) statedPosition(spec Spec) (_ Position, stated bool) {
 	return Off, false
 }
 
-func (d *Definition) hasSource(spec Spec) bool {
-	return slices.ContainsFunc(d.sources, func(s source) bool { return s.isIn(spec) })
+// StatesPosition reports whether a spec sets one of the feature's switches.
+func (d *Definition) StatesPosition(spec Spec) bool {
+	_, stated := d.statedPosition(spec)
+	return stated
+}
+
+// Switch returns the part of a spec that turns its feature on or off.
+func (d *Definition) Switch(spec Spec) Spec {
+	part := Spec{}
+	for _, field := range d.switches {
+		if value, set := spec.Get(field.path); set {
+			part.Set(field.path, value)
+		}
+	}
+	return part
+}
+
+// OffSettings returns the settings that turn the feature off.
+func (d *Definition) OffSettings() []Alternative {
+	var settings []Alternative
+	for _, field := range d.switches {
+		for value, position := range field.positions {
+			if position == Off {
+				settings = append(settings, Alternative{Path: field.path, Value: value})
+			}
+		}
+	}
+	return settings
+}
+
+// InstallsNothing reports whether a whole spec has the feature off, and all else that it could install.
+func (d *Definition) InstallsNothing(spec Spec) bool {
+	hasOtherPart := slices.ContainsFunc(d.otherParts, func(path Path) bool { return hasValue(spec, path) })
+	return d.Position(spec) == Off && !hasOtherPart
+}
+
+// OnlyTurnsOff reports whether a spec turns the feature off, and nothing else on.
+func (d *Definition) OnlyTurnsOff(spec Spec) bool { return d.TurnsOff(spec) && d.InstallsNothing(spec) }
+
+// Switched returns a merged spec on or off as wanted means it. One that is turned off has no source, since Hub
+// drops a false and the source would then turn it on again. A wanted source with the switch omitted turns it on.
+func (d *Definition) Switched(merged, wanted Spec) Spec {
+	out := merged.Clone()
+	_, namesSource := d.SourceOf(wanted)
+	switch {
+	case d.TurnsOff(wanted):
+		for _, s := range d.sources {
+			out.Delete(s.Path)
+		}
+	case namesSource && d.TurnsOff(merged):
+		for _, field := range d.switches {
+			out.Delete(field.path)
+		}
+	}
+	return out
+}
+
+// Meant returns what policies mean by the fields that they set. A feature that is turned off has no
+// source. An empty switch, version or address is an omitted one, since sending it would turn off or upgrade.
+func (d *Definition) Meant(wanted Spec) Spec {
+	meant := d.Switched(wanted, wanted)
+	decisive := []Path{d.Version}
+	for _, field := range d.switches {
+		decisive = append(decisive, field.path)
+	}
+	for _, s := range d.sources {
+		decisive = append(decisive, s.Address)
+	}
+	for _, path := range decisive {
+		value, _ := meant.Get(path)
+		if text, isText := value.(string); isText && isZero(encode(text)) {
+			meant.Delete(path)
+		}
+	}
+	return meant
 }

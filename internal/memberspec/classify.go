@@ -1,6 +1,7 @@
 package memberspec
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -19,6 +20,8 @@ type Member struct {
 	Memory Memory
 	// JustJoined says that the membership is new, so the live spec may be a fleet default that landed on top of our write.
 	JustJoined bool
+	// JoinedLately says that the membership is only hours old.
+	JoinedLately bool
 	// WriteFinished says that Google has reported our latest write as done.
 	WriteFinished bool
 }
@@ -52,6 +55,7 @@ type Classified struct {
 
 // Classify says whose the live spec is.
 func Classify(m Member) Classified {
+	m.Wanted = m.Feature.Meant(m.Wanted)
 	c := Classified{
 		Member:       m,
 		wanted:       m.Feature.Fields(m.Wanted),
@@ -59,13 +63,16 @@ func Classify(m Member) Classified {
 		live:         m.Feature.Fields(m.Live),
 	}
 	if len(m.Live) == 0 {
-		c.Class = Absent
-		return c
+		return c.asAbsent()
 	}
 	inherited := c.looksInherited()
-	c.Landed = c.landing(inherited)
-	if c.Landed != "" {
-		c.Memory = c.Memory.withLatestConfirmed(c.live)
+	outcome := c.landing(inherited)
+	if running := m.Live.Text(m.Feature.Version); running != c.Memory.Version {
+		c.Memory.PickedByHub = c.hubPickedVersion(outcome != "", inherited)
+		c.Memory.Version = running
+	}
+	if outcome != "" {
+		c = c.withLanding(outcome)
 	}
 	if inherited {
 		return c.asInherited()
@@ -73,7 +80,44 @@ func Classify(m Member) Classified {
 	if held := c.findHeldWrite(); held != nil {
 		return c.asOurs(held)
 	}
-	return c.asTheirs()
+	c.Class = Theirs
+	return c
+}
+
+// hubPickedVersion reports whether a version that is seen for the first time is one that nobody asked for.
+func (c Classified) hubPickedVersion(writeLanded, inherited bool) bool {
+	version := c.Feature.Version
+	if w, _ := c.Memory.pendingWrite(); writeLanded {
+		return w.Spec[version] == ""
+	}
+	firstSight := c.Memory.Version == "" && len(c.Memory.Writes) == 0
+	return firstSight && inherited && c.liveIsDefault() && c.fleetDefault[version] == ""
+}
+
+// asAbsent knows that a spec of only zero values reads back as none.
+func (c Classified) asAbsent() Classified {
+	c.Class = Absent
+	w, pending := c.Memory.pendingWrite()
+	if pending && c.WriteFinished && c.Feature.SaysNothing(w.Spec) {
+		return c.withLanding(Applied)
+	}
+	return c
+}
+
+func (c Classified) withLanding(outcome Outcome) Classified {
+	w, _ := c.Memory.pendingWrite()
+	c.Landed = outcome
+	c.Memory = c.Memory.withLatestConfirmed(c.live)
+	c.Memory.Secrets = c.asRemembered(w.Secrets)
+	return c
+}
+
+// asRemembered returns a digest of secret references as Memory.Secrets holds it.
+func (c Classified) asRemembered(secrets string) string {
+	if !c.Feature.TakesSecrets {
+		return ""
+	}
+	return cmp.Or(secrets, noSecrets)
 }
 
 func (c Classified) asInherited() Classified {
@@ -89,7 +133,6 @@ func (c Classified) asInherited() Classified {
 	}
 	c.Memory.Inherited = c.live
 	c.Memory.Base = c.base
-	c.Memory.Pinned = c.base[c.Feature.Version] != ""
 	return c
 }
 
@@ -97,18 +140,7 @@ func (c Classified) asOurs(held *Write) Classified {
 	c.Class = Ours
 	c.held = held
 	c.base = held.Base
-	version := c.Feature.Version
-	policyChoseVersion := held.Want[version] != ""
-	someoneChangedVersion := held.Confirmed && held.Spec[version] != c.live[version]
-	if policyChoseVersion || someoneChangedVersion {
-		c.Memory.Pinned = true
-	}
-	return c
-}
-
-func (c Classified) asTheirs() Classified {
-	c.Class = Theirs
-	c.Memory.Pinned = c.live[c.Feature.Version] != ""
+	c.Memory.Secrets = c.asRemembered(held.Secrets)
 	return c
 }
 
@@ -118,7 +150,7 @@ func FromFleet(origin string) bool { return origin == "FLEET" || origin == "FLEE
 // looksInherited takes Hub's word for the origin. Where that is blank, it compares the live spec
 // with each fleet default that the member may have been given.
 func (c Classified) looksInherited() bool {
-	if FromFleet(c.Origin) {
+	if FromFleet(c.Origin) || c.holdsOurCopy() {
 		return true
 	}
 	if c.Origin == "USER" {
@@ -140,6 +172,16 @@ func (c Classified) looksInherited() bool {
 	})
 }
 
+// holdsOurCopy reports whether the live spec is a fleet default that we wrote out, which Hub gives another origin.
+func (c Classified) holdsOurCopy() bool {
+	for _, w := range slices.Backward(c.Memory.Writes) {
+		if !w.Sync && c.Feature.Same(c.live, w.Spec) {
+			return w.Copy
+		}
+	}
+	return false
+}
+
 func (c Classified) liveIsDefault() bool {
 	return len(c.Default) > 0 && c.Feature.Same(c.live, c.fleetDefault)
 }
@@ -155,6 +197,9 @@ func (c Classified) landing(inherited bool) Outcome {
 		if inherited && showsDefault {
 			return SyncedToDefault
 		}
+		return ""
+	}
+	if w.Copy && !c.Feature.Same(c.live, w.Spec) {
 		return ""
 	}
 	// A write that changes only a secret shows nothing, so its operation has to vouch for it.
@@ -185,7 +230,9 @@ func (c Classified) shows(w Write) bool {
 func (c Classified) findHeldWrite() *Write {
 	writes := c.Memory.Writes
 	for i, w := range slices.Backward(writes) {
-		if w.recognizable() && c.Feature.Same(c.live, w.Spec) && c.Feature.Has(c.live, w.Want) {
+		// A confirmed write's Spec is what was read back, which is all that the member will ever show of it.
+		hasWanted := w.Confirmed || c.Feature.Has(c.live, w.Want)
+		if w.recognizable() && c.Feature.Same(c.live, w.Spec) && hasWanted {
 			return &writes[i]
 		}
 	}
@@ -206,7 +253,7 @@ func (c Classified) findHeldWrite() *Write {
 		if w.Confirmed {
 			maps.Copy(setLater, w.Want)
 		}
-		if w.Confirmed && w.Sync {
+		if w.Confirmed && w.GivesDefault() {
 			maps.Copy(setLater, w.Spec)
 		}
 	}
@@ -215,7 +262,7 @@ func (c Classified) findHeldWrite() *Write {
 
 // recognizable reports whether finding the write's fields in a live spec shows that we put them there.
 func (w Write) recognizable() bool {
-	if w.Sync {
+	if w.GivesDefault() {
 		return false
 	}
 	return w.Confirmed || len(w.Changed) > 0

@@ -1,6 +1,7 @@
 package memberspec
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -27,6 +28,7 @@ type Remark string
 const (
 	DefaultChanged     Remark = "DefaultChanged"
 	DiffersFromDefault Remark = "DiffersFromDefault"
+	SourceKept         Remark = "SourceKept"
 )
 
 // Options are what the policies allow.
@@ -37,6 +39,10 @@ type Options struct {
 	FollowDefault bool
 	// KeepRepairs leaves a member alone when someone has taken the wanted settings off it.
 	KeepRepairs bool
+	// RollbackTo is set when the policies have gone back to what the member had in health. It is the whole spec of that time.
+	RollbackTo feature.Fields
+	// SourcePolicyGone says that the policy which gave the member its source no longer applies to it.
+	SourcePolicyGone bool
 }
 
 // Decision is what to do about one feature on one member.
@@ -55,10 +61,14 @@ type Decision struct {
 // Decide says what to write, if anything.
 func Decide(c Classified, options Options) Decision {
 	var d Decision
-	switch c.Class {
-	case Absent:
-		d = c.decideAbsent()
-	case Theirs:
+	switch {
+	case c.hasNothingToTurnOff():
+		d = c.leaveAsFound()
+	case c.TurnedOffByHand():
+		d = c.decideTurnedOffByHand(options)
+	case c.Class == Absent:
+		d = c.decideAbsent(options)
+	case c.Class == Theirs:
 		d = c.decideTheirs(options)
 	default:
 		d = c.decideInheritedOrOurs(options)
@@ -69,43 +79,94 @@ func Decide(c Classified, options Options) Decision {
 	return d
 }
 
-func (c Classified) decideAbsent() Decision {
-	if c.defaultHasWanted() {
-		return c.sync("it has not reached this cluster")
+// hasNothingToTurnOff reports whether the policies only turn off what the member neither runs nor may yet inherit.
+func (c Classified) hasNothingToTurnOff() bool {
+	def := c.Feature
+	mayInherit := c.Class == Absent && !def.InstallsNothing(c.Default)
+	return c.Class != Ours && def.OnlyTurnsOff(c.Wanted) && def.InstallsNothing(c.Live) && !mayInherit
+}
+
+// TurnedOffByHand reports whether the policies ask for a fleet default that is on, and someone else has turned the feature off.
+func (c Classified) TurnedOffByHand() bool {
+	def := c.Feature
+	if !c.asksForDefault() || def.Position(c.Default) != feature.On || def.Position(c.Live) != feature.Off {
+		return false
 	}
-	return c.apply(c.Default, c.fleetDefault, "the cluster has no settings yet")
+	if c.Class == Ours {
+		return !def.Same(c.live, c.held.Spec) && def.PositionOf(c.held.Spec) != feature.Off
+	}
+	return c.Class == Theirs
+}
+
+func (c Classified) decideTurnedOffByHand(options Options) Decision {
+	if !options.Overwrite {
+		return c.leave(Conflict, "")
+	}
+	return c.give(c.compose(c.Default, c.fleetDefault, options), "it was turned off by hand, and onConflict is overwrite")
+}
+
+func (c Classified) decideAbsent(options Options) Decision {
+	next := c.compose(c.Default, c.fleetDefault, options)
+	switch {
+	case c.isDefault(next):
+		return c.give(next, "it has not reached this cluster")
+	case c.Feature.SaysNothing(next.write.Spec) && !c.Feature.TurnsOff(c.Wanted):
+		return c.leave(AlreadySet, "") // Hub would show no spec after the write either
+	default:
+		return c.apply(next, "the cluster has no settings yet")
+	}
 }
 
 func (c Classified) decideTheirs(options Options) Decision {
+	next := c.compose(c.Live, c.fleetDefault, options)
 	switch {
-	case len(c.Wanted) == 0 && !c.liveIsDefault():
+	case c.asksForDefault() && !c.liveIsDefault():
 		return c.leave(AlreadySet, DiffersFromDefault)
+	case c.liveHasWanted() && c.secretMoved():
+		return c.apply(next, whySecretIsSent)
 	case c.liveHasWanted():
-		return c.leave(AlreadySet, "")
+		return c.leaveAsFound()
 	case options.Overwrite:
-		return c.apply(c.Live, c.fleetDefault, "onConflict is overwrite")
+		return c.apply(next, "onConflict is overwrite")
 	default:
 		return c.leave(Conflict, "")
 	}
 }
 
+const whySecretIsSent = "the policies name another secret"
+
+// secretMoved reports whether the policies name other secrets than the live spec is taken to hold.
+func (c Classified) secretMoved() bool {
+	wanted := c.wantedSecrets()
+	return wanted != "" && c.Memory.Secrets != "" && wanted != c.Memory.Secrets
+}
+
+// follows reports whether the member moves to a fleet default that has changed.
+func (c Classified) follows(options Options) bool {
+	return options.FollowDefault && len(c.Default) > 0 && c.DefaultChanged()
+}
+
 func (c Classified) decideInheritedOrOurs(options Options) Decision {
-	var remark Remark
-	if c.DefaultChanged() {
-		if options.FollowDefault && len(c.Default) > 0 {
-			return c.followDefault()
-		}
-		remark = DefaultChanged
+	if c.follows(options) {
+		// It starts again from the new default, and keeps the fields that other people added.
+		start := c.Feature.Merge(c.Default, c.fieldsOthersAdded())
+		return c.give(c.compose(start, c.fleetDefault, options), "the fleet default changed, and followDefaults is on")
 	}
-	if c.Class == Inherits && c.liveHasWanted() {
-		return c.leave(CoveredByDefault, remark)
+	var d Decision
+	next := c.compose(c.liveWithoutDroppedFields(), c.base, options)
+	switch {
+	case c.Class == Inherits && c.liveHasWanted() && c.secretMoved():
+		d = c.apply(next, whySecretIsSent)
+	case c.Class == Inherits && c.liveHasWanted():
+		d = c.leaveAsFound()
+	case c.isDefault(next):
+		return c.give(next, "it now has what the policies want")
+	default:
+		d = c.apply(next, c.whyItDiffers())
 	}
-	start := c.liveWithoutDroppedFields()
-	if c.defaultHasWanted() && c.syncWouldGive(c.Feature.Merge(start, c.Wanted)) {
-		return c.sync("it now has what the policies want")
+	if d.Remark == "" && c.DefaultChanged() {
+		d.Remark = DefaultChanged
 	}
-	d := c.apply(start, c.base, c.whyItDiffers())
-	d.Remark = remark
 	return d
 }
 
@@ -118,23 +179,6 @@ func (c Classified) whyItDiffers() string {
 	default:
 		return "the policies changed"
 	}
-}
-
-// followDefault starts again from the new fleet default, keeping the running version and the
-// fields that other people added.
-func (c Classified) followDefault() Decision {
-	const why = "the fleet default changed, and followDefaults is on"
-	added := c.fieldsOthersAdded()
-	start := c.Feature.Merge(c.Default, added)
-	syncIsSafe := c.Class == Inherits || c.syncWouldGive(start)
-	if c.defaultHasWanted() && len(added) == 0 && syncIsSafe {
-		return c.sync(why)
-	}
-	version := c.Feature.Version
-	if running := c.Live.Text(version); running != "" && start.Text(version) == "" {
-		start.Set(version, running)
-	}
-	return c.apply(start, c.fleetDefault, why)
 }
 
 func (c Classified) liveHasWanted() bool { return c.Feature.Has(c.live, c.wanted) }
@@ -158,19 +202,12 @@ func (c Classified) undone() bool {
 	return slices.ContainsFunc(c.Memory.Writes, func(w Write) bool { return w.Confirmed && maps.Equal(w.Want, c.wanted) })
 }
 
-// syncWouldGive reports whether syncing to the fleet default gives the same as writing spec, without
-// an upgrade that nobody asked for.
-func (c Classified) syncWouldGive(spec feature.Spec) bool {
-	version := c.Feature.Version
-	if c.fleetDefault[version] == "" && c.Memory.Pinned {
-		return false
-	}
-	fields := c.Feature.Fields(spec)
-	if c.held != nil && c.held.Want[version] != "" {
-		// The running version came from a policy, so it may give way to the default's.
-		fields[version] = c.fleetDefault[version]
-	}
-	return c.Feature.Same(fields, c.fleetDefault)
+// isDefault reports whether a draft is the fleet default. It may differ in the version, where that is the running one.
+func (c Classified) isDefault(next draft) bool {
+	def := c.Feature
+	spec := maps.Clone(next.write.Spec)
+	spec[def.Version] = c.fleetDefault[def.Version]
+	return c.defaultHasWanted() && def.Same(spec, def.Fields(def.Sendable(c.Default)))
 }
 
 // leave decides to write nothing.
@@ -178,27 +215,54 @@ func (c Classified) leave(outcome Outcome, remark Remark) Decision {
 	return Decision{Outcome: outcome, Remark: remark, Memory: c.Memory}
 }
 
-// sync decides to have Hub copy the fleet default.
-func (c Classified) sync(why string) Decision {
-	w := Write{Sync: true, Want: c.wanted, Spec: c.fleetDefault, Base: c.fleetDefault}
-	return Decision{Outcome: SyncedToDefault, Write: &w, Spec: c.Default, Why: why, Memory: c.Memory}
+// leaveAsFound decides to write nothing, since a spec that is not ours will do as it is.
+// Its secrets cannot be seen, so at first sight they are taken to be the policies'.
+func (c Classified) leaveAsFound() Decision {
+	d := c.leave(AlreadySet, "")
+	if c.Class == Inherits {
+		d.Outcome = CoveredByDefault
+	}
+	if d.Memory.Secrets == "" && c.Class != Absent {
+		d.Memory.Secrets = c.asRemembered(c.wantedSecrets())
+	}
+	return d
 }
 
-// apply decides to write the wanted fields over start, unless the live spec already is the result.
-// base is the fleet default that start was built on.
-func (c Classified) apply(start feature.Spec, base feature.Fields, why string) Decision {
-	spec, w := c.compose(start, base)
+// give decides on a draft that may be the fleet default. Hub is asked to copy that, unless its copy would have another version.
+func (c Classified) give(next draft, why string) Decision {
+	switch {
+	case !c.isDefault(next):
+		return c.apply(next, why)
+	case c.syncKeepsVersion(next):
+		w := Write{Sync: true, Want: c.wanted, Spec: c.fleetDefault, Base: c.fleetDefault}
+		return Decision{Outcome: SyncedToDefault, Write: &w, Spec: c.Default, Why: why, Memory: c.Memory}
+	}
+	next.write.Base = c.fleetDefault
+	d := c.apply(next, why)
+	if d.Write != nil {
+		d.Write.Copy = true
+	}
+	return d
+}
+
+// apply decides to write a draft, unless the live spec already is that.
+func (c Classified) apply(next draft, why string) Decision {
+	w := next.write
+	var remark Remark
+	if next.keeps {
+		remark = SourceKept
+	}
 	changesFields := len(w.Changed) > 0
-	if c.Class == Inherits && !changesFields && w.Secrets == "" {
+	if c.Class == Inherits && !changesFields && !c.secretMoved() {
 		// With a blank origin the same spec would count as inherited again, and be written for ever.
-		return c.leave(CoveredByDefault, DefaultChanged)
+		return c.leave(CoveredByDefault, cmp.Or(remark, DefaultChanged))
 	}
 	if c.Class != Ours || changesFields || w.Secrets != c.held.Secrets {
-		return Decision{Outcome: Applied, Write: &w, Spec: spec, Why: why, Memory: c.Memory}
+		return Decision{Outcome: Applied, Remark: remark, Write: &w, Spec: next.spec, Why: why, Memory: c.Memory}
 	}
 	// There is nothing to send, but which fields are ours may have changed.
-	d := c.leave(Applied, "")
-	sameOwnership := maps.Equal(w.Want, c.held.Want) && maps.Equal(base, c.held.Base)
+	d := c.leave(Applied, remark)
+	sameOwnership := maps.Equal(w.Want, c.held.Want) && maps.Equal(w.Base, c.held.Base)
 	if !sameOwnership || !c.held.Confirmed || c.laterWriteWasLost() {
 		w.Spec = c.live
 		w.Confirmed = true

@@ -272,8 +272,8 @@ func TestVersionsAndFieldsThatSettingsNeed(t *testing.T) {
 		},
 		{
 			name:  "Config Sync's enabled is left where it is set",
-			given: given{wanted: settings{repo: "base", enabled: false}},
-			write: settings{repo: "base", enabled: false}, outcome: Applied,
+			given: given{wanted: settings{enabled: false}, fleetDefault: base},
+			write: settings{enabled: false}, outcome: Applied,
 		},
 		{
 			name:  "Policy Controller's installSpec is added where it is missing",

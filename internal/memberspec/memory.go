@@ -24,18 +24,30 @@ type Memory struct {
 	Base feature.Fields `json:"base,omitempty"`
 	// Writes holds our latest writes, oldest first.
 	Writes []Write `json:"writes,omitempty"`
-	// Pinned says that somebody chose the running version, so it must not be left to the server.
-	Pinned bool `json:"pinned,omitempty"`
+	// Version is the version that the member was last seen with. A spec that is lost gets it back.
+	Version string `json:"version,omitempty"`
+	// PickedByHub says that it was Hub's latest when the member got it, and nobody's choice.
+	PickedByHub bool `json:"pickedByHub,omitempty"`
+	// Secrets digests the secret references that the live spec is taken to hold, or is noSecrets. They are
+	// those that we last sent, or else those that the policies had when we first found the rest in place.
+	Secrets string `json:"secrets,omitempty"`
 }
+
+// noSecrets tells a spec that is known to name no secret from one of which nothing is known.
+const noSecrets = "none"
 
 // Write is one spec that we sent.
 type Write struct {
 	// Sync says that we sent no spec, and asked Hub to copy the fleet default instead.
 	Sync bool `json:"sync,omitempty"`
+	// Copy says that we sent the fleet default's own fields, because Hub's copy would have changed the version.
+	Copy bool `json:"copy,omitempty"`
 	// Want is the fields that the policies set.
 	Want feature.Fields `json:"want,omitempty"`
 	// Implied is the fields that we added because the policies' fields do nothing without them.
 	Implied []feature.Path `json:"implied,omitempty"`
+	// Kept is the fields that a policy once set, and that stay because the feature would stop without them.
+	Kept []feature.Path `json:"kept,omitempty"`
 	// Secrets digests the Secret Manager references, since Hub never shows the secrets themselves.
 	Secrets string `json:"secrets,omitempty"`
 	// Spec is the whole spec: as it was sent, and once Confirmed as it was read back.
@@ -92,3 +104,6 @@ func (m Memory) withLatestConfirmed(live feature.Fields) Memory {
 	latest.Spec = live
 	return m
 }
+
+// GivesDefault reports whether the write leaves the member with the fleet default.
+func (w Write) GivesDefault() bool { return w.Sync || w.Copy }

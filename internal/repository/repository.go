@@ -1,4 +1,5 @@
-package policy
+// Package repository reads the address of a git or OCI repository. It imports nothing of ours.
+package repository
 
 import (
 	"errors"
@@ -9,18 +10,31 @@ import (
 	"strings"
 )
 
-// repository is the address of a git or OCI repository, without what differs between ways to reach it.
-type repository struct {
+// Address is that of a git or OCI repository, without what differs between ways to reach it.
+type Address struct {
 	// segments holds the host, with its port if that is unusual, and then each part of the path.
 	segments []string
-	// tagged says that the address ended in an image's tag or digest.
-	tagged bool
+	// Tagged says that the address ended in an image's tag or digest.
+	Tagged bool
 }
 
-// isUnder reports whether the repository is prefix, or lies under it.
-func (r repository) isUnder(prefix repository) bool {
+// IsUnder reports whether the repository is prefix, or lies under it.
+func (r Address) IsUnder(prefix Address) bool {
 	n := len(prefix.segments)
 	return n <= len(r.segments) && slices.Equal(r.segments[:n], prefix.segments)
+}
+
+// String returns the host and the path.
+func (r Address) String() string { return strings.Join(r.segments, "/") }
+
+// Same reports whether two addresses lead to one repository. Those that cannot be read must be equal as text.
+func Same(one, other string) bool {
+	a, errA := Parse(one)
+	b, errB := Parse(other)
+	if errA != nil || errB != nil {
+		return one == other
+	}
+	return slices.Equal(a.segments, b.segments)
 }
 
 var (
@@ -31,15 +45,15 @@ var (
 	defaultPorts = map[string]string{"https": "443", "http": "80", "ssh": "22", "git": "9418", "oci": "443", "": "443"}
 )
 
-// parseRepository refuses any address that two programs might read in different ways.
-func parseRepository(address string) (repository, error) {
+// Parse refuses any address that two programs might read in different ways.
+func Parse(address string) (Address, error) {
 	parts, ok := splitAddress(address)
 	if !ok {
-		return repository{}, errors.New("it is not a git or OCI address")
+		return Address{}, errors.New("it is not a git or OCI address")
 	}
 	usualPort, known := defaultPorts[parts.scheme]
 	if !known {
-		return repository{}, fmt.Errorf("%s:// is not a git or OCI protocol", parts.scheme)
+		return Address{}, fmt.Errorf("%s:// is not a git or OCI protocol", parts.scheme)
 	}
 	host := strings.ToLower(parts.host)
 	if parts.port != "" && parts.port != usualPort {
@@ -51,9 +65,9 @@ func parseRepository(address string) (repository, error) {
 	}
 	segments, err := pathSegments(strings.TrimSuffix(strings.Trim(path, "/"), ".git"))
 	if err != nil {
-		return repository{}, err
+		return Address{}, err
 	}
-	return repository{segments: append([]string{host}, segments...), tagged: path != parts.path}, nil
+	return Address{segments: append([]string{host}, segments...), Tagged: path != parts.path}, nil
 }
 
 type addressParts struct{ scheme, host, port, path string }
