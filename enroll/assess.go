@@ -73,7 +73,8 @@ func (s *Assessor) choosePolicies(ctx context.Context, policies Policies, in *In
 	candidate.MayBeNew = in.mayBeNew(l)
 	candidate.NeededPerson = l.ClusterID == in.clusterID() && l.NeededPerson
 	in.Selection = policies.Select(candidate)
-	in.Desired = policy.Layer(in.Selection.Enforced, in.Subject(), s.Sources)
+	in.Selection = in.Selection.frozenWhereReached(candidate.Revisions, l.forCluster(in.clusterID()))
+	in.Desired = in.Selection.layer(in.Subject(), s.Sources)
 	return nil
 }
 
@@ -165,6 +166,7 @@ func (s *Assessor) addTrial(ctx context.Context, a *Assessment, l ledger) error 
 // trialInput adds the dry-run policies to an input. A trial does not wait for any rollout.
 func trialInput(in Input, sources policy.Sources) Input {
 	in.Desired = policy.Layer(slices.Concat(in.Selection.Enforced, in.Selection.DryRun), in.Subject(), sources)
+	in.Selection.Frozen = nil
 	in.Selection.MayFollow = nil
 	in.writes = dryRunAsked
 	if wait := in.Selection.Wait; wait != nil && wait.Reason == RolloutPending {

@@ -97,6 +97,14 @@ func dryRunPolicies(texts ...string) edit {
 	return func(in *Input) { in.Selection.DryRun = parsePolicies("trial", texts) }
 }
 
+// frozenPolicy adds one that was enforced, and is now a dry run. It must come after policies.
+func frozenPolicy(text string) edit {
+	return func(in *Input) {
+		in.Selection.Frozen = parsePolicies("frozen", []string{"priority: 9\n" + text})
+		in.Desired = in.Selection.layer(in.Subject(), policy.Sources{})
+	}
+}
+
 // parsePolicies names the policies prefix-1, prefix-2 and so on.
 func parsePolicies(prefix string, texts []string) []*policy.Policy {
 	var parsed []*policy.Policy

@@ -17,9 +17,9 @@ import (
 const mostChangesFromPolicy = 48
 
 // asWritten digests a field's value as a policy has it. It is empty if the policy does not set the
-// field, or is no longer enforced on the cluster.
+// field, or no longer applies to the cluster.
 func (in *Input) asWritten(policyID string, field feature.Path) string {
-	for _, p := range in.Selection.Enforced {
+	for _, p := range slices.Concat(in.Selection.Enforced, in.Selection.Frozen) {
 		if p.ID == policyID {
 			return p.ValueDigest(field)
 		}
@@ -94,8 +94,8 @@ func (in *Input) containerdChanges(missing []feature.Path) rollout.Changes {
 
 // specChanges returns the changes in which a write differs from the member's live spec.
 func (p *planner) specChanges(spec memberspec.Classified, decision memberspec.Decision) rollout.Changes {
-	if p.Selection.Gate == nil {
-		return nil
+	if p.Selection.Gate == nil && len(p.Selection.Frozen) == 0 {
+		return nil // nothing asks whose the changes are
 	}
 	block := featureField(spec.Feature.Name)
 	held, _ := spec.Held()

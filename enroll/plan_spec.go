@@ -35,6 +35,8 @@ func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, 
 	p.rememberSpec(def.Name, decision.Memory)
 	p.rememberGood(spec, decision)
 	switch {
+	case p.concernsOnlyFrozen(spec, decision):
+		return FeatureStatus{Outcome: Unmanaged, Reason: PolicyInDryRun}, nil
 	case decision.Outcome == memberspec.Conflict:
 		return p.conflict(spec)
 	case decision.Write == nil:

@@ -57,7 +57,7 @@ func (p *planner) lookAgainBy(at time.Time) {
 // propose adds a step to the plan, unless an earlier attempt says to wait. Then it returns why.
 // A step that lacks a place is withheld instead, which is no problem of the step's own.
 func (p *planner) propose(step Step) *problem {
-	if trouble := p.unsupportedStep(step); trouble != nil {
+	if trouble := cmp.Or(p.heldByDryRun(step), p.unsupportedStep(step)); trouble != nil {
 		return trouble
 	}
 	p.stillWanted[step.key()] = true

@@ -23,6 +23,7 @@ const (
 	OperationPending    Reason = "OperationPending"
 	VersionBelowMinimum Reason = "VersionBelowMinimum"
 	PolicyInvalid       Reason = "PolicyInvalid"
+	PolicyInDryRun      Reason = "PolicyInDryRun"
 	RolloutPending      Reason = "RolloutPending"
 	FeatureOrder        Reason = "FeatureOrder"
 
@@ -94,6 +95,7 @@ var reasons = map[Reason]reasonRow{
 	OperationPending:    {state: Waiting, lookAgain: soon},
 	VersionBelowMinimum: {state: Waiting, needsPerson: true, lookAgain: nowAndThen},
 	PolicyInvalid:       {state: Waiting, needsPerson: true, lookAgain: nowAndThen},
+	PolicyInDryRun:      {state: Waiting, needsPerson: true, lookAgain: nowAndThen},
 	RolloutPending:      {state: Waiting, lookAgain: whenSentFor},
 	FeatureOrder:        {state: Waiting, lookAgain: nowAndThen},
 

@@ -109,6 +109,7 @@ func TestEachReasonComesAbout(t *testing.T) {
 		OperationPending:    planning(policies(wantsMesh), sentAndDone),
 		VersionBelowMinimum: planning(policies(`cluster: {minMasterVersion: "1.32"}`)),
 		PolicyInvalid:       planning(policiesSayWait(PolicyInvalid)),
+		PolicyInDryRun:      planning(policies("features: {servicemesh: {defaultChannel: rapid}}"), frozenPolicy(wantsMesh)),
 		RolloutPending:      planning(noPolicy, policiesSayWait(RolloutPending)),
 		FeatureOrder:        planning(policies(wantsMesh, wantsConfigSync, meshFirst), liveMesh(automaticMesh, "USER"), meshReports(feature.Error)),
 
@@ -162,7 +163,11 @@ func TestEachReasonComesAbout(t *testing.T) {
 		ProjectShutDown:  planning(shutDownFor(time.Hour)),
 		ReadOnly:         readOnlyWithWorkToDo,
 
-		DefaultChanged:     planning(policies("features: {servicemesh: {}}"), meshDefault(automaticMesh), liveMesh(manualMesh, "FLEET")),
+		DefaultChanged: planning(policies("features: {servicemesh: {}}"), meshDefault(automaticMesh), liveMesh(manualMesh, "FLEET")),
+		SourceKept: planning(
+			policies(wantsMesh), sentAndDone, liveMesh(automaticMesh, "USER"), recorded,
+			policies("features: {servicemesh: {defaultChannel: CHANNEL_UNSPECIFIED}}"),
+		),
 		DiffersFromDefault: planning(policies("features: {servicemesh: {}}"), meshDefault(automaticMesh), liveMesh(manualMesh, "USER")),
 	}
 	states := documentedStates(t)

@@ -42,6 +42,9 @@ type Candidate struct {
 type Selection struct {
 	Enforced []*policy.Policy
 	DryRun   []*policy.Policy
+	// Frozen holds the last enforced text of each policy that has since been set to dryRun. A cluster
+	// that it had reached keeps what it set, and nothing is written for it.
+	Frozen []*policy.Policy
 	// Revisions gives the revision of each enforced policy.
 	Revisions map[string]int64
 	// Gate says which writes the cluster has a place for. Without one, no write needs a place.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/gcp"
 	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/store"
@@ -41,10 +42,12 @@ type clusterPlan struct {
 	Policies []string      `json:"policies"`
 	DryRun   bool          `json:"dryRun,omitempty"`
 	Steps    []enroll.Step `json:"steps"`
-	State    enroll.State  `json:"state,omitempty"`
-	Reason   enroll.Reason `json:"reason,omitempty"`
-	Message  string        `json:"message,omitempty"`
-	Fix      string        `json:"fix,omitempty"`
+	// EnforcedSteps is set when dry-run policies would alter what the enforced ones write. It is what they write meanwhile.
+	EnforcedSteps []enroll.Step `json:"enforcedSteps,omitempty"`
+	State         enroll.State  `json:"state,omitempty"`
+	Reason        enroll.Reason `json:"reason,omitempty"`
+	Message       string        `json:"message,omitempty"`
+	Fix           string        `json:"fix,omitempty"`
 }
 
 type quotaUse struct {
@@ -128,7 +131,7 @@ func scanForPlan(cmd *cobra.Command, s *app.Services, catalog *revision.Catalog,
 			}
 		}
 	}
-	return sel.scan(cmd, s, catalog.With(local).Ungated(), replaced)
+	return sel.scan(cmd, s, catalog.With(local, s.Clock.Now()).Ungated(), replaced)
 }
 
 // fullest returns a finding's plan with its dry-run policies, if it has any.
@@ -155,12 +158,15 @@ func summarize(found scanned) *fleetPlan {
 			Cluster: f.Input.Target.String(), Policies: append([]string{}, r.Policies...), Steps: append([]enroll.Step{}, result.Steps...),
 			DryRun: f.Trial != nil && len(f.Result.Steps) == 0 && len(result.Steps) > 0,
 		}
+		if f.Trial != nil && feature.Digest(f.Result.Steps) != feature.Digest(result.Steps) {
+			c.EnforcedSteps = f.Result.Steps
+		}
 		if result.HeldUp() {
 			c.State, c.Reason, c.Message, c.Fix = r.State, r.Reason, r.Message, r.Fix
 			plan.Totals.HeldUp++
 		}
 		switch plan.Totals.Clusters++; {
-		case len(c.Steps) > 0:
+		case len(c.Steps)+len(c.EnforcedSteps) > 0:
 			plan.Totals.ToChange++
 		case c.State == "":
 			plan.Totals.Unchanged++
@@ -235,6 +241,10 @@ func (p *fleetPlan) print(cmd *cobra.Command, w io.Writer) {
 			note = " (once its dry-run policy is enforced)"
 		}
 		fmt.Fprintln(w, printable(displayName(c.Cluster))+note)
+		if len(c.EnforcedSteps) > 0 {
+			printSteps(cmd, w, c.EnforcedSteps)
+			fmt.Fprintln(w, "  With its dry-run policies enforced, these would be its only steps:")
+		}
 		printSteps(cmd, w, c.Steps)
 		if c.Reason != "" {
 			printWrapped(w, "  ! ", fmt.Sprintf("%s, %s: %s", c.State, c.Reason, c.Message))

@@ -45,6 +45,7 @@ type given struct {
 	origin                     string
 	memory                     Memory
 	justJoined, writeFinished  bool
+	joinedLately               bool
 }
 
 func (g given) member() Member {
@@ -56,6 +57,7 @@ func (g given) member() Member {
 		Origin:        g.origin,
 		Memory:        g.memory,
 		JustJoined:    g.justJoined,
+		JoinedLately:  g.joinedLately,
 		WriteFinished: g.writeFinished,
 	}
 	if m.Feature == nil {

@@ -1,6 +1,7 @@
 package revision
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -56,17 +57,21 @@ func (e *Entry) Live() *policy.Policy { return e.live.policy }
 
 func (e *Entry) liveIsEnforced() bool { return e.Live() != nil && e.Live().Mode == policy.Enforce }
 
-// revisionsInUse lists the revisions of a policy that clusters may be given: the live one, and those kept for new clusters.
+// revisionsInUse lists the revisions of a policy that clusters may be given: the live one, the last
+// enforced one of a dry run, and those kept for new clusters.
 func (c *Catalog) revisionsInUse(e *Entry) []int64 {
 	if e.Status.LiveRevision == 0 {
 		return nil
 	}
 	numbers := []int64{e.Status.LiveRevision}
+	if e.Status.LastEnforced != 0 {
+		numbers = append(numbers, e.Status.LastEnforced)
+	}
 	if c.distrustedSince.IsZero() {
 		return numbers
 	}
 	for _, m := range c.recentlyTrusted(e) {
-		if m.Revision != e.Status.LiveRevision {
+		if !slices.Contains(numbers, m.Revision) {
 			numbers = append(numbers, m.Revision)
 		}
 	}
@@ -162,19 +167,27 @@ func (c *Catalog) Ungated() *Catalog {
 	return &next
 }
 
-// With returns the catalog as it would be if these policies were live, in place of any with their ids.
-func (c *Catalog) With(policies []*policy.Policy) *Catalog {
+// With returns the catalog as it would be if these policies went live now, in place of any with their ids.
+func (c *Catalog) With(policies []*policy.Policy, now time.Time) *Catalog {
 	next := *c
 	next.entries = slices.Clone(c.entries)
 	next.revisions = maps.Clone(c.revisions)
 	for _, p := range policies {
-		number := int64(1)
-		if old := c.Entry(p.ID); old != nil {
-			number = old.Status.LiveRevision + 1
+		var old store.PolicyStatus
+		if e := c.Entry(p.ID); e != nil {
+			old = e.Status
 		}
-		next.revisions[revisionKey{id: p.ID, number: number}] = compiledRevision{policy: p, valid: true}
-		next.entries = slices.DeleteFunc(next.entries, func(old Entry) bool { return old.ID == p.ID })
-		next.entries = append(next.entries, Entry{ID: p.ID, Status: store.PolicyStatus{LiveRevision: number}})
+		status := old
+		status.Guard = ""
+		status.GoesLiveAt = time.Time{}
+		text, _ := json.Marshal(p.Document()) // a clean document is JSON
+		if digest := (edit{text: string(text)}).digest(); digest != old.LiveDigest {
+			revision := store.Revision{Number: old.LiveRevision + 1, Digest: digest, LiveAt: now}
+			status = beginRollout(withLiveRevision(status, revision, p.Mode), old, now)
+		}
+		next.revisions[revisionKey{id: p.ID, number: status.LiveRevision}] = compiledRevision{policy: p, valid: true}
+		next.entries = slices.DeleteFunc(next.entries, func(e Entry) bool { return e.ID == p.ID })
+		next.entries = append(next.entries, Entry{ID: p.ID, Status: status})
 	}
 	slices.SortFunc(next.entries, func(a, b Entry) int { return strings.Compare(a.ID, b.ID) })
 	next.setDerivedFields()

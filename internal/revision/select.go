@@ -39,6 +39,7 @@ func (c *Catalog) Select(cluster enroll.Candidate) enroll.Selection {
 	for i := range c.entries {
 		e := &c.entries[i]
 		s.applyGuard(e)
+		s.addFrozen(c.revision(e.ID, e.Status.LastEnforced))
 		if !e.Status.GoesLiveAt.IsZero() && e.editConcerns(cluster.Subject) {
 			gate.EditPending = true
 		}
@@ -119,6 +120,13 @@ func (s *selection) add(revision compiledRevision, number int64) (enforced bool)
 	s.Revisions[p.ID] = number
 	s.Enforced = append(s.Enforced, p)
 	return true
+}
+
+// addFrozen takes the last enforced revision of a dry run if it matches, and the cluster is given no other.
+func (s *selection) addFrozen(last compiledRevision) {
+	if last.valid && enforcedOn(last, s.cluster.Subject) && s.Revisions[last.policy.ID] == 0 {
+		s.Frozen = append(s.Frozen, last.policy)
+	}
 }
 
 // applyGuard makes the cluster wait if an invalid enforce policy matches it. If that policy has a live

@@ -137,6 +137,12 @@ func (e edit) checkedStatus(status store.PolicyStatus, now time.Time) store.Poli
 }
 
 func withLiveRevision(status store.PolicyStatus, revision store.Revision, mode policy.Mode) store.PolicyStatus {
+	switch {
+	case mode != policy.DryRun:
+		status.LastEnforced = 0
+	case status.Mode == policy.Enforce:
+		status.LastEnforced = status.LiveRevision
+	}
 	status.LiveRevision = revision.Number
 	status.LiveDigest = revision.Digest
 	status.LiveAt = revision.LiveAt

@@ -30,6 +30,8 @@ type PolicyStatus struct {
 	LiveDigest   string      `json:"liveDigest,omitempty"`
 	LiveAt       time.Time   `json:"liveAt,omitzero"`
 	Mode         policy.Mode `json:"mode,omitempty"`
+	// LastEnforced is set while a policy that was enforced is a dry run. It is the revision that its clusters keep.
+	LastEnforced int64 `json:"lastEnforced,omitempty"`
 	// Guard is set, to the policy as JSON, while an enforce policy is invalid and has no enforced
 	// revision to fall back on. The clusters that it matches wait, instead of enrolling without it.
 	Guard string `json:"guard,omitempty"`
