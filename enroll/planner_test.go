@@ -31,8 +31,6 @@ func TestHeldBackBy(t *testing.T) {
 		{name: "readingBack", attempt: attemptThatIs(readingBack), same: OperationPending, different: OperationPending},
 		{name: "lost once", attempt: attemptThatIs(lost)},
 		{name: "lost twice", attempt: lostAfter(2, 5*time.Minute)},
-		{name: "lost three times", attempt: lostAfter(3, 59*time.Minute), same: NotEffective},
-		{name: "lost three times, an hour ago", attempt: lostAfter(3, time.Hour)},
 		{name: "failed", attempt: attemptThatIs(failed), same: SpecRejected},
 		{name: "failed, and the wait is over", attempt: backingOff(failed, 0)},
 	}

@@ -18,6 +18,8 @@ func TestTheSameWriteIsMadeThreeTimesAndThenHourly(t *testing.T) {
 	thrice := made(time.Minute, applyMesh, applyMesh, applyMesh)
 	lostThrice := attemptThatIs(lost)
 	lostThrice.Lost = 2
+	lostLongAgo := lostThrice
+	lostLongAgo.DoneAt = ago(time.Hour)
 	for _, row := range []struct {
 		name string
 		made repeats
@@ -36,6 +38,7 @@ func TestTheSameWriteIsMadeThreeTimesAndThenHourly(t *testing.T) {
 		{name: "going back from an edit", made: thrice.made(afterEdit, noon), step: applyMesh},
 		{name: "one of the three was refused", made: thrice.refused(applyMesh.key(), applyMesh.digest()), step: applyMesh},
 		{name: "the third got no answer, and is sent again with its id", made: thrice, last: attemptThatIs(timedOut), step: applyMesh},
+		{name: "the third was lost an hour ago", last: lostLongAgo, step: applyMesh},
 		{name: "format 1 counted three lost writes", last: lostThrice, step: applyMesh, want: NotEffective},
 	} {
 		t.Run(row.name, func(t *testing.T) {

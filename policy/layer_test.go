@@ -49,6 +49,7 @@ func TestLayer(t *testing.T) {
 	const cm = "features.configmanagement"
 	git := func(fields string) string { return under(gitAt, "{"+fields+"}") }
 	oci, byDefault := under(syncAt+".oci.policyDir", "o"), under(cm, "{}")
+	off, pinned := under(syncAt+".enabled", "false"), under(cm+".version", "1.20.0")
 	for name, test := range map[string]struct {
 		policies    []string
 		spec, flaws string
@@ -72,6 +73,25 @@ func TestLayer(t *testing.T) {
 		"filled source is refused":   {[]string{"1 " + git(`syncRepo: "https://git.example/acme/{name}"`)}, "{}", "SourceNotAllowed " + gitAt + ".syncRepo [a];"},
 		"label is no fleet project":  {[]string{`1 {fleet: {project: "{labels.odd}"}}`}, "null", "PlaceholderUnfilled fleet.project [a];"},
 		"label is no fleet location": {[]string{`1 {fleet: {location: "{labels.env}"}}`}, "null", "PlaceholderUnfilled fleet.location [a];"},
+		"off has no source":          {[]string{"2 " + off, "1 " + git(`syncRepo: git.example/acme/prod, policyDir: "{labels.team}"`)}, "{configSync: {enabled: false}}", ""},
+		"a higher source is on":      {[]string{"1 " + off, "2 " + git("syncRepo: git.example/acme/prod")}, "{configSync: {git: {syncRepo: git.example/acme/prod}}}", ""},
+		"a higher directory is not":  {[]string{"1 " + off, "2 " + git("policyDir: a")}, "{configSync: {enabled: false}}", ""},
+		"off against a source":       {[]string{"1 " + off, "1 " + git("syncRepo: git.example/acme/prod")}, "{}", "PolicyConflict " + syncAt + ".enabled [a b];"},
+		"a higher switch turns a lower source on": {
+			[]string{"1 " + under(syncAt, "{enabled: false, git: {syncRepo: git.example/acme/prod}}"), "2 " + under(syncAt+".enabled", "true")},
+			"{configSync: {enabled: true, git: {syncRepo: git.example/acme/prod}}}", "",
+		},
+		"another repository's fields": {
+			[]string{"1 " + git("syncRepo: git.example/acme/prod/a, syncRev: r, secretType: ssh, httpsProxy: p"), "2 " + git("syncRepo: git.example/acme/prod/b"), "0 " + git("policyDir: any")},
+			"{configSync: {git: {syncRepo: git.example/acme/prod/b, httpsProxy: p, policyDir: any}}}", "",
+		},
+		"the same repository's fields": {
+			[]string{"1 " + git(`syncRepo: "git.example/acme/{labels.env}", syncRev: r`), "2 " + git("syncRepo: git.example/acme/prod.git")},
+			"{configSync: {git: {syncRepo: git.example/acme/prod.git, syncRev: r}}}", "",
+		},
+		"automatic replaces a version": {[]string{"1 " + pinned, "2 " + under(cm+".management", "automatic")}, "{management: MANAGEMENT_AUTOMATIC}", ""},
+		"a version replaces automatic": {[]string{"2 " + pinned, "1 " + under(cm+".management", "automatic")}, "{version: 1.20.0}", ""},
+		"manual goes with a version":   {[]string{"1 " + pinned, "1 " + under(cm+".management", "manual")}, "{version: 1.20.0, management: MANAGEMENT_MANUAL}", ""},
 		"cycle from layering": {
 			[]string{"1 {after: {mesh: identityservice}}", "2 {after: {identityservice: mesh}}"}, "null",
 			"PolicyConflict after.identityservice [a b];PolicyConflict after.servicemesh [a b];",

@@ -68,7 +68,7 @@ func Classify(m Member) Classified {
 	inherited := c.looksInherited()
 	outcome := c.landing(inherited)
 	if running := m.Live.Text(m.Feature.Version); running != c.Memory.Version {
-		c.Memory.PickedByHub = c.hubPickedVersion(outcome != "", inherited)
+		c.Memory.Pinned = c.wasVersionChosen(outcome != "", inherited)
 		c.Memory.Version = running
 	}
 	if outcome != "" {
@@ -84,14 +84,20 @@ func Classify(m Member) Classified {
 	return c
 }
 
-// hubPickedVersion reports whether a version that is seen for the first time is one that nobody asked for.
-func (c Classified) hubPickedVersion(writeLanded, inherited bool) bool {
+// wasVersionChosen reports whether somebody may have asked for a version that is seen for the first time.
+func (c Classified) wasVersionChosen(writeLanded, inherited bool) bool {
 	version := c.Feature.Version
-	if w, _ := c.Memory.pendingWrite(); writeLanded {
-		return w.Spec[version] == ""
+	w, _ := c.Memory.pendingWrite()
+	switch {
+	case writeLanded:
+		return w.Spec[version] != ""
+	case c.Memory.Version != "":
+		return true // it has changed, and not by a write of ours
+	case len(c.Memory.Writes)+len(c.Memory.Inherited) > 0:
+		return c.Memory.Pinned // format 1 remembered this, and not the version
+	default:
+		return !inherited || !c.liveIsDefault() || c.fleetDefault[version] != ""
 	}
-	firstSight := c.Memory.Version == "" && len(c.Memory.Writes) == 0
-	return firstSight && inherited && c.liveIsDefault() && c.fleetDefault[version] == ""
 }
 
 // asAbsent knows that a spec of only zero values reads back as none.

@@ -120,5 +120,5 @@ func (c Classified) syncKeepsVersion(next draft) bool {
 	if next.write.Spec[path] == c.fleetDefault[path] {
 		return true
 	}
-	return c.fleetDefault[path] == "" && c.JoinedLately && c.Memory.PickedByHub
+	return c.fleetDefault[path] == "" && c.JoinedLately && !c.Memory.Pinned
 }

@@ -136,10 +136,12 @@ func TestAVersionChangesOnlyToOneThatIsAskedFor(t *testing.T) {
 	unpinned := settings{repo: "base", dir: "v1"}
 	follow := Options{FollowDefault: true}
 	pickedByHub := sawInherit(unpinned)
-	pickedByHub.Version, pickedByHub.PickedByHub = "1.19.2", true
+	pickedByHub.Version = "1.19.2"
+	chosen := sawInherit(old)
+	chosen.Pinned = true
 	keeps := settings{repo: "base", dir: "v2", version: "1.19.2", enabled: true}
 	checkDecisions(t, []decideRow{
-		{name: "a followed default drops its version", given: given{fleetDefault: next, live: old, memory: sawInherit(old), joinedLately: true}, options: follow, write: keeps, outcome: Applied},
+		{name: "a followed default drops its version", given: given{fleetDefault: next, live: old, memory: chosen, joinedLately: true}, options: follow, write: keeps, outcome: Applied},
 		{name: "Hub picked it long ago", given: given{fleetDefault: next, live: old, memory: pickedByHub}, options: follow, write: keeps, outcome: Applied},
 		{name: "Hub picked it just now", given: given{fleetDefault: next, live: old, memory: pickedByHub, joinedLately: true}, options: follow, sync: true, outcome: SyncedToDefault},
 		{

@@ -24,10 +24,10 @@ type Memory struct {
 	Base feature.Fields `json:"base,omitempty"`
 	// Writes holds our latest writes, oldest first.
 	Writes []Write `json:"writes,omitempty"`
+	// Pinned says that somebody may have chosen the running version. Otherwise it was Hub's latest when the member got it.
+	Pinned bool `json:"pinned,omitempty"`
 	// Version is the version that the member was last seen with. A spec that is lost gets it back.
 	Version string `json:"version,omitempty"`
-	// PickedByHub says that it was Hub's latest when the member got it, and nobody's choice.
-	PickedByHub bool `json:"pickedByHub,omitempty"`
 	// Secrets digests the secret references that the live spec is taken to hold, or is noSecrets. They are
 	// those that we last sent, or else those that the policies had when we first found the rest in place.
 	Secrets string `json:"secrets,omitempty"`
