@@ -73,4 +73,4 @@ func (d *Definition) ServerFilled(in Fields, path Path) bool {
 }
 
 // SaysNothing reports whether a spec has only values that the server treats as omitted.
-func (d *Definition) SaysNothing(spec Fields) bool { return d.Same(spec, nil) }
+func (d *Definition) SaysNothing(spec Fields) bool { return d.Same(nil, spec) }
