@@ -180,6 +180,13 @@ type specsRead struct {
 	features []feature.Name
 	// confirmAbsent lists the features for which v1 is asked too when v2 shows no spec.
 	confirmAbsent []feature.Name
+	// needsV2 says that a scan's view of the whole fleet will not do, since that lacks a field which matters.
+	needsV2 bool
+}
+
+// scanReader is a Reader that answers from lists of whole fleets, which only v1 has.
+type scanReader interface {
+	MemberFeaturesV2(context.Context, MembershipName) (map[feature.Name]MemberFeature, error)
 }
 
 func (r specsRead) perform(ctx context.Context, o *observer) error {
@@ -189,7 +196,11 @@ func (r specsRead) perform(ctx context.Context, o *observer) error {
 	if len(r.features) == 0 {
 		return nil
 	}
-	specs, err := o.cloud.MemberFeatures(ctx, r.member)
+	readSpecs := o.cloud.MemberFeatures
+	if scan, isScan := o.cloud.(scanReader); isScan && r.needsV2 {
+		readSpecs = scan.MemberFeaturesV2
+	}
+	specs, err := readSpecs(ctx, r.member)
 	if err != nil {
 		return err
 	}

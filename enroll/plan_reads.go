@@ -131,6 +131,11 @@ func neededSpecs(in *Input, l ledger) read {
 			continue
 		}
 		r.features = append(r.features, def.Name)
+		lastWrite, _ := latestWrite(l.Features[def.Name].Memory)
+		wanted := def.Fields(in.Desired.Features[def.Name])
+		if slices.ContainsFunc(def.OnlyInV2, wanted.Under) || slices.ContainsFunc(def.OnlyInV2, lastWrite.Want.Under) {
+			r.needsV2 = true
+		}
 		// Google does not promise that v2 shows what was inherited or written through v1. Only on a
 		// membership that we have just made, and not written to, is its "absent" taken on trust.
 		_, touched := l.Features[def.Name]

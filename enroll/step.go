@@ -147,7 +147,7 @@ func changesBetween(def *feature.Definition, before, after feature.Spec) []Chang
 	all := def.Fields(before)
 	afterFields := def.Fields(after)
 	differing := def.Differences(all, afterFields)
-	if all[def.Version] != "" && afterFields[def.Version] == "" {
+	if def.UpgradesItself(after) && !def.UpgradesItself(before) {
 		differing = append(differing, def.Version) // the server now chooses it
 	}
 	maps.Copy(all, afterFields)

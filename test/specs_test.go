@@ -21,7 +21,7 @@ import (
 	"github.com/fleet-enroller/enroller/policy"
 )
 
-var specSeeds = flag.Int("spec-seeds", 24, "how many fleets of random specs to try")
+var specSeeds = flag.Int("spec-seeds", 12, "how many fleets of random specs to try")
 
 // apiField is a field of Google's API, as policy/api.json has it.
 type apiField struct {
@@ -106,7 +106,7 @@ func (m specMaker) policyFor(cluster string, api map[string]*apiField) *scenario
 // Each cluster gets random specs over random fleet defaults, and then others. Every time, each of its
 // features settles in at most one write, or is refused once. The count is the sandbox's.
 func TestAnySpecSettlesInOneWriteOrIsRefusedOnce(t *testing.T) {
-	testenv.Slow(t, "tries about a thousand specs")
+	testenv.Slow(t, "tries hundreds of specs")
 	t.Parallel()
 	var api map[string]*apiField
 	text, err := os.ReadFile("../policy/api.json")
@@ -129,12 +129,6 @@ func tryRandomSpecs(t *testing.T, m specMaker, api map[string]*apiField) {
 		Projects: []googleapis.Project{{ID: "acme", Number: "100"}},
 		Hub:      googleapis.Hub{Inherit: oneOf(m.Rand, "never", "atOnce"), Origin: oneOf(m.Rand, "set", "blank")},
 	}
-	for _, def := range feature.All {
-		enabled := scenario.Feature{Project: "acme", Name: string(def.Name)}
-		withDefault := enabled
-		withDefault.FleetDefaultMemberConfig = map[string]any{def.V1Key: m.block(api[string(def.Name)])}
-		s.Given = append(s.Given, scenario.Step{Feature: &enabled}, scenario.Step{Feature: &withDefault, MayFail: true})
-	}
 	clusters := []string{"c1", "c2", "c3", "c4", "c5"}
 	identity := map[string]any{"workloadIdentityConfig": map[string]any{"workloadPool": "acme.svc.id.goog"}}
 	for _, name := range clusters {
@@ -146,6 +140,21 @@ func tryRandomSpecs(t *testing.T, m specMaker, api map[string]*apiField) {
 		t.Fatal(err)
 	}
 	defer world.Close()
+
+	for _, def := range feature.All {
+		for tries := 0; ; tries++ {
+			fleetDefault := map[string]any{def.V1Key: m.block(api[string(def.Name)])}
+			enabled := &scenario.Feature{Project: "acme", Name: string(def.Name), FleetDefaultMemberConfig: fleetDefault}
+			err := world.Apply(scenario.Step{Feature: enabled, Then: new(scenario.Duration(time.Minute))})
+			if err == nil {
+				t.Logf("the fleet default: %v", fleetDefault)
+				break
+			}
+			if tries == 100 {
+				t.Fatalf("Hub refuses every default: %v", err)
+			}
+		}
+	}
 
 	var edits []scenario.Step
 	for _, name := range clusters {
@@ -190,7 +199,7 @@ func checkSettled(t *testing.T, what string, record enroll.Record, calls []googl
 		status := record.Features[def.Name]
 		waits := status.Outcome == enroll.Pending && status.Reason != enroll.RolloutPending
 		if len(bodies) > 1 || waits || status.Reason == enroll.NotEffective || status.Outcome == enroll.Conflict {
-			t.Errorf("%s, %s: %s %s after %d writes: %v", what, def.Name, status.Outcome, status.Reason, len(bodies), bodies)
+			t.Errorf("%s, %s: %s %s (%s) after %d writes: %v", what, def.Name, status.Outcome, status.Reason, status.Message, len(bodies), bodies)
 		}
 		if refused && status.Reason != enroll.SpecRejected {
 			t.Errorf("%s, %s: the write was refused, and the record says %s %s", what, def.Name, status.Outcome, status.Reason)

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
 )
 
@@ -34,6 +35,13 @@ type environmentKey struct{}
 // withEnvironment replaces the process's environment for the commands run with ctx.
 func withEnvironment(ctx context.Context, env map[string]string) context.Context {
 	return context.WithValue(ctx, environmentKey{}, env)
+}
+
+type clockKey struct{}
+
+// withClock replaces the system's clock for the commands run with ctx.
+func withClock(ctx context.Context, clock enroll.Clock) context.Context {
+	return context.WithValue(ctx, clockKey{}, clock)
 }
 
 // setting returns a variable's value: from its flag, or else from the environment.
@@ -58,7 +66,8 @@ func connect(cmd *cobra.Command) (*app.Services, error) {
 		if err != nil {
 			return nil, err
 		}
-		return app.Open(cmd.Context(), cfg, app.Options{Log: io.Discard})
+		clock, _ := cmd.Context().Value(clockKey{}).(enroll.Clock)
+		return app.Open(cmd.Context(), cfg, app.Options{Log: io.Discard, Clock: clock})
 	}
 	first, err := open(nil)
 	if err != nil {

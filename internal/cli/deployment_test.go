@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/scenario"
 )
 
@@ -16,6 +17,8 @@ type testDeployment struct {
 	// env is the whole environment of each command, and stdin its input. A test may change both.
 	env   map[string]string
 	stdin string
+	// clock, if set, replaces the system's in each command.
+	clock enroll.Clock
 }
 
 // newDeployment plays a scenario to its end, and serves the world that it leaves. The scenario's env
@@ -56,6 +59,6 @@ func newDeploymentWith(t *testing.T, scenarioYAML string, opts scenario.Options)
 // run runs the command line against the deployment.
 func (d *testDeployment) run(args ...string) (stdout, stderr string, code int) {
 	var out, errs bytes.Buffer
-	code = run(withEnvironment(d.t.Context(), d.env), args, strings.NewReader(d.stdin), &out, &errs)
+	code = run(withClock(withEnvironment(d.t.Context(), d.env), d.clock), args, strings.NewReader(d.stdin), &out, &errs)
 	return out.String(), errs.String(), code
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -31,7 +33,7 @@ func randomPolicyText(r *rand.Rand, priority int) string {
 	return fmt.Sprintf("{mode: %s, priority: %d, match: %s, rollout: {waves: [100%%], soak: 0s}, features: {configmanagement: %s, servicemesh: %s}}",
 		pick("enforce", "enforce", "enforce", "enforce", "dryRun", "'off'"), priority,
 		pick("{all: true}", "{all: true}", "{names: [c-001]}"),
-		configSync, pick("null", "null", "{management: automatic}", "{management: manual}"))
+		configSync, pick("null", "null", "{management: automatic}", "{management: manual, defaultChannel: rapid}"))
 }
 
 // The policies are edited, rolled back, narrowed, turned off and set to dryRun, several in one push.
@@ -88,6 +90,7 @@ steps:
 // checkPushAgainstPlan returns how many writes the push led to.
 func checkPushAgainstPlan(d *testDeployment, dir, what string) int {
 	d.t.Helper()
+	d.clock = stoppedClock{now: d.Sandbox.Clock.Now()} // whether an edit is a rollback depends on the time
 	plan := decodedOutput[fleetPlan](d, "plan", "--file", dir)
 	callsBefore, changesBefore := len(d.Result().Calls), d.Sandbox.Google.SpecChanges()
 	d.exits(0, "policy", "push", dir)
@@ -115,6 +118,12 @@ func checkPushAgainstPlan(d *testDeployment, dir, what string) int {
 	}
 	return len(writes)
 }
+
+type stoppedClock struct{ now time.Time }
+
+func (c stoppedClock) Now() time.Time { return c.now }
+
+func (stoppedClock) Sleep(context.Context, time.Duration) error { return nil }
 
 // writesNow leaves out the steps that wait for a dry-run policy to be enforced.
 func (c clusterPlan) writesNow() []enroll.Step {

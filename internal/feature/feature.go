@@ -37,6 +37,8 @@ type Definition struct {
 	TakesSecrets bool
 	// Version is the field that the server fills with the latest version when it is omitted.
 	Version Path
+	// OnlyInV2 lists the fields that v1 does not show. A scan has to read a member that has one by itself.
+	OnlyInV2 []Path
 	// InsteadOfEnabled advises the author of a policy who writes enabled in a block that has no such field.
 	// The path "" is the spec itself.
 	InsteadOfEnabled map[Path]string
@@ -64,7 +66,7 @@ type Definition struct {
 }
 
 // serverDefault is the value in effect when a field is omitted from a spec that has something
-// under one of when, and nothing under unless. A zero value is nothing, since the server drops it.
+// under one of when, if there are any, and nothing under unless. A zero value is nothing, since the server drops it.
 type serverDefault struct {
 	value  string
 	when   []Path
@@ -75,7 +77,7 @@ func (s serverDefault) applies(in Fields) bool {
 	if s.unless != "" && in.hasValueUnder(s.unless) {
 		return false
 	}
-	return slices.ContainsFunc(s.when, in.hasValueUnder)
+	return s.when == nil || slices.ContainsFunc(s.when, in.hasValueUnder)
 }
 
 const (
@@ -93,6 +95,7 @@ var All = []*Definition{
 		Command:          "config-management",
 		Services:         []string{"anthosconfigmanagement.googleapis.com"},
 		Version:          "version",
+		OnlyInV2:         []Path{"binauthz"},
 		InsteadOfEnabled: map[Path]string{"": "move it to features.configmanagement.configSync.enabled"},
 		defaults: map[Path]serverDefault{
 			"configSync.enabled":      {value: "true", when: []Path{git, oci}},
@@ -139,13 +142,13 @@ var All = []*Definition{
 			hub: "set installSpec to enabled or not_installed",
 		},
 		defaults: map[Path]serverDefault{
-			hub + ".auditIntervalSeconds":                       {value: `"60"`, when: []Path{hub}},
-			hub + ".constraintViolationLimit":                   {value: `"20"`, when: []Path{hub}},
-			hub + ".deploymentConfigs.admission.podAffinity":    {value: `"ANTI_AFFINITY"`, when: []Path{hub}},
-			hub + ".policyContent.templateLibrary.installation": {value: `"ALL"`, when: []Path{hub}},
-			hub + ".monitoring":                                 {value: present, when: []Path{hub}},
+			hub + ".auditIntervalSeconds":                       {value: `"60"`},
+			hub + ".constraintViolationLimit":                   {value: `"20"`},
+			hub + ".deploymentConfigs.admission.podAffinity":    {value: `"ANTI_AFFINITY"`},
+			hub + ".policyContent.templateLibrary.installation": {value: `"ALL"`},
+			hub + ".monitoring":                                 {value: present},
 			hub + ".monitoring.backends": {
-				value: `["CLOUD_MONITORING","PROMETHEUS"]`, when: []Path{hub}, unless: hub + ".monitoring",
+				value: `["CLOUD_MONITORING","PROMETHEUS"]`, unless: hub + ".monitoring",
 			},
 		},
 		switches: []switchField{{path: hub + ".installSpec", positions: map[any]Position{
@@ -164,6 +167,7 @@ var All = []*Definition{
 		Command:               "mesh",
 		Services:              []string{"mesh.googleapis.com", "meshconfig.googleapis.com"},
 		NeedsWorkloadIdentity: true,
+		OnlyInV2:              []Path{"defaultChannel"},
 		InsteadOfEnabled:      map[Path]string{"": "set management to automatic or manual"},
 		switches: []switchField{
 			{path: "management", positions: map[any]Position{"MANAGEMENT_AUTOMATIC": On, "MANAGEMENT_MANUAL": HandedOver, "MANAGEMENT_NOT_INSTALLED": Off}},

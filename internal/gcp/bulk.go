@@ -114,6 +114,11 @@ func (b *Bulk) MemberFeatures(ctx context.Context, name enroll.MembershipName) (
 	return found, nil
 }
 
+// MemberFeaturesV2 makes a request for the member, for the sake of fields that v1 lacks.
+func (b *Bulk) MemberFeaturesV2(ctx context.Context, name enroll.MembershipName) (map[feature.Name]enroll.MemberFeature, error) {
+	return b.client.MemberFeatures(ctx, name)
+}
+
 // MemberFeatureV1 answers from the fleet's features.
 func (b *Bulk) MemberFeatureV1(ctx context.Context, name enroll.MembershipName, f feature.Name) (enroll.MemberFeature, error) {
 	list, err := b.featureList(ctx, name.Fleet)

@@ -188,8 +188,9 @@ func (c Classified) holdsOurCopy() bool {
 	return false
 }
 
+// liveIsDefault counts an empty default too, since Hub copies that and fills it in.
 func (c Classified) liveIsDefault() bool {
-	return len(c.Default) > 0 && c.Feature.Same(c.live, c.fleetDefault)
+	return c.Default != nil && c.Feature.Same(c.live, c.fleetDefault)
 }
 
 // landing returns the outcome of our latest write if the live spec shows it for the first time, or "".
