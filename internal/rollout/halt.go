@@ -75,7 +75,12 @@ func (t *turn) isRemedy(w waitingWrite) bool {
 			_, barred := t.barredBy(c)
 			return barred && !f.Changes.HasValue(c)
 		})
-		edited := slices.ContainsFunc(w.asks[at].Changes, func(c Change) bool { return t.answers(c, f) })
+		changes := w.asks[at].Changes
+		if slices.ContainsFunc(changes, f.Changes.HasValue) {
+			// The member has lost the failed write, so a default's fields are in this one whether or not they are new.
+			changes = changes.where(func(c Change) bool { return !c.FromDefault })
+		}
+		edited := slices.ContainsFunc(changes, func(c Change) bool { return t.answers(c, f) })
 		return !barredElsewhere && (f.Retryable || edited)
 	})
 }

@@ -21,10 +21,12 @@ const (
 	hub        = "https://gkehub.googleapis.com/v1/"
 	hubV2      = "https://gkehub.googleapis.com/v2/"
 	// Every value says who chose it: "policy-N", "default-N" or "person-N".
-	dir    = "configSync.git.policyDir"
-	branch = "configSync.git.syncBranch"
-	proxy  = "configSync.git.httpsProxy" // only people set this one
-	repo   = "https://git.example/acme/config"
+	dir     = "configSync.git.policyDir"
+	branch  = "configSync.git.syncBranch"
+	proxy   = "configSync.git.httpsProxy" // only people set this one
+	address = "configSync.git.syncRepo"
+	enabled = "configSync.enabled"
+	repo    = "https://git.example/acme/config"
 	// badSuffix ends each directory that is unhealthy on every cluster.
 	badSuffix = "-bad"
 )
@@ -109,6 +111,7 @@ func (h *history) chooseWorld() {
 		Inherit:    pick(h, "never", "atOnce", "late"),
 		Origin:     pick(h, "set", "blank"),
 		StaleReads: pick(h, 0, 0, 1, 3),
+		States:     pick(h, "refreshed", "quiet"),
 		Unhealthy:  []string{badSuffix},
 	}
 	h.Function = scenario.Function{Instances: 1 + h.IntN(3), Latency: after(pick[time.Duration](h, 10, 100, 600) * time.Millisecond)}
@@ -159,7 +162,7 @@ func (h *history) situationAfter(step scenario.Step) situation {
 	for _, at := range h.existing {
 		c := clusterSituation{hidden: h.isHidden(at), deleted: h.deleted[at]}
 		for _, id := range h.matching(at.project, h.labels[at]) {
-			if spec := h.policies[id].features[configSync]; spec[dir] != "" {
+			if spec := h.policies[id].features[configSync]; spec[dir] != "" || spec.turnsOff() {
 				c.wants = want{policy: id, directory: spec[dir]}
 			}
 		}

@@ -52,6 +52,9 @@ func (m *model) wanted(project string, labels map[string]string) (want map[strin
 			if want[name] == nil || len(spec) == 0 {
 				want[name] = fields{}
 			}
+			if len(spec) > 0 {
+				delete(want[name], enabled) // a source turns the feature on again
+			}
 			maps.Copy(want[name], spec)
 		}
 	}
@@ -144,7 +147,7 @@ func (v *verdict) cluster(c cluster) {
 	case len(live) == 0:
 		v.fail("it is not registered, and its record says %+v", v.records[v.who])
 	default:
-		if _, needsIdentity := want[mesh]; needsIdentity && live[0].Authority.Issuer == "" {
+		if spec, named := want[mesh]; named && !spec.turnsOff() && live[0].Authority.Issuer == "" {
 			v.fail("it has mesh but no issuer")
 		}
 		v.enrollment(want, live[0])
@@ -185,15 +188,22 @@ func (v *verdict) feature(name string, want fields, member membership) (blocker 
 		(v.rivals && live.origin == "USER" || v.blank && (v.rivals || !v.watch.wrote[member.UniqueID+name]))
 	theirs := edited || oldCopy
 
+	hasWanted := live.has(want)
+	if want.turnsOff() {
+		hasWanted = !live.runs()
+		// A person's edit of a spec that is off turns it on again.
+		theirs = theirs || live.by(proxy, "person")
+	}
+
 	switch {
-	case len(live.fields) == 0:
+	case len(live.fields) == 0 && !want.turnsOff():
 		v.fail("%s has no spec", name)
-	case !live.has(want) && theirs && !v.overwrite:
+	case !hasWanted && theirs && !v.overwrite:
 		if outcome != "Conflict" {
 			v.fail("%s is someone else's %v, and its outcome is %s", name, live.fields, outcome)
 		}
 		return "FeatureConflict"
-	case !live.has(want):
+	case !hasWanted:
 		v.fail("%s is %v (%s), and should have %v", name, live.fields, outcome, want)
 	case !slices.Contains([]string{"Applied", "SyncedToDefault", "CoveredByDefault", "AlreadySet"}, outcome):
 		v.fail("%s is as wanted, and its outcome is %s", name, outcome)

@@ -64,7 +64,7 @@ func (h *history) play() outcome {
 		writes:     writesTo(existing, world.Sandbox.Google.SpecChanges()),
 		delays:     h.delays(),
 	})
-	wrong := slices.Concat(w.wrong, h.judge(look(world), w))
+	wrong := slices.Concat(w.wrong, h.judge(look(world), w), checkWriteBound(world.Sandbox.Google.SpecChanges(), h.timesOfActs()))
 	for _, b := range breaches {
 		wrong = append(wrong, b.String())
 	}

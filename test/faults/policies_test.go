@@ -32,7 +32,7 @@ func (h *history) newPolicy(kind string) modelPolicy {
 }
 
 func (h *history) someMeshSpec() fields {
-	return pick(h, fields{"management": "MANAGEMENT_AUTOMATIC"}, fields{"management": "MANAGEMENT_MANUAL"}, fields{})
+	return pick(h, fields{"management": "MANAGEMENT_AUTOMATIC"}, fields{"management": "MANAGEMENT_MANUAL"}, fields{"management": meshOff}, fields{})
 }
 
 func (h *history) withNewDirectory(p modelPolicy, suffix string) modelPolicy {
@@ -43,7 +43,15 @@ func (h *history) withNewDirectory(p modelPolicy, suffix string) modelPolicy {
 func (p modelPolicy) withConfigSync(path, value string) modelPolicy {
 	spec := fields{"configSync.git.syncRepo": repo, "configSync.git.secretType": "none"}
 	maps.Copy(spec, p.features[configSync])
+	delete(spec, enabled)
 	spec[path] = value
+	return p.withSpec(spec)
+}
+
+// turningOff returns a copy that turns Config Sync off.
+func (p modelPolicy) turningOff() modelPolicy { return p.withSpec(fields{enabled: "false"}) }
+
+func (p modelPolicy) withSpec(spec fields) modelPolicy {
 	features := map[string]fields{}
 	maps.Copy(features, p.features)
 	features[configSync] = spec

@@ -10,6 +10,11 @@ var routes = []move{
 		e.wait(pick(e.history, 2*time.Minute, 6*time.Minute, 16*time.Minute))
 		e.save(e.policy, e.edited())
 	}},
+	{name: "edit after turning the feature off", make: func(e *episode) {
+		e.save(e.policy, e.text().turningOff())
+		e.wait(pick(e.history, 2*time.Minute, 6*time.Minute, 30*time.Minute))
+		e.save(e.policy, e.edited())
+	}},
 	{name: "edit under a rival", make: func(e *episode) {
 		e.startRival(configSync)
 		e.save(e.policy, e.edited())
@@ -100,6 +105,7 @@ var reactions = []move{
 	}},
 	{name: "another directory", make: func(e *episode) { e.save(e.policy, e.edited()) }},
 	{name: "another field", make: func(e *episode) { e.save(e.policy, e.text().withConfigSync(branch, e.unique("policy"))) }},
+	{name: "turn the feature off", make: func(e *episode) { e.save(e.policy, e.text().turningOff()) }},
 	{name: "invalid edit", make: func(e *episode) { e.saveInvalid(e.policy) }},
 	{name: "invalid draft", make: func(e *episode) { e.setInvalidDraft(!e.invalidDraft) }},
 	{name: "save again", make: func(e *episode) {

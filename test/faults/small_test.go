@@ -115,8 +115,11 @@ func (h *history) createAnyCluster(at place) {
 // anyGoodPolicy may also have mesh, or ask for a fleet default.
 func (h *history) anyGoodPolicy(kind string) modelPolicy {
 	p := h.newPolicy(kind)
-	if h.oneIn(12) {
+	switch h.IntN(12) {
+	case 0:
 		p.features[configSync] = fields{}
+	case 1, 2:
+		p = p.turningOff()
 	}
 	if !h.oneIn(3) {
 		p.features[mesh] = h.someMeshSpec()

@@ -143,8 +143,14 @@ func (w *watch) checkSpec(d *delivery, member, feature string, sent fields) {
 	}
 	w.get("https://gkehub.googleapis.com/v2/"+member+"/features/"+feature, &now)
 	live := flatten(now.Spec[feature])
+	running := live["version"]
+	if sent != nil && sent["version"] != running && strings.Contains(read, `"`+running+`"`) && running != "" {
+		w.fail("sending %s the version %q, though it runs %s and nothing names another", member, sent["version"], running)
+	}
 	for _, path := range []string{dir, proxy} {
-		undone := live.by(path, "person") && sent[path] != live[path] && (path == proxy || !w.mayOverwrite)
+		// The proxy is part of the source, which goes when a policy turns the feature off.
+		mayGo := (path == dir && w.mayOverwrite) || (path == proxy && sent.turnsOff())
+		undone := live.by(path, "person") && sent[path] != live[path] && !mayGo
 		if undone && strings.Contains(read, `"`+live[path]+`"`) {
 			w.fail("undoing %s=%s on %s", path, live[path], member)
 		}

@@ -9,6 +9,8 @@ import (
 	"github.com/fleet-enroller/enroller/internal/scenario"
 )
 
+const meshOff = "MANAGEMENT_NOT_INSTALLED"
+
 // fields is a spec by dotted path.
 type fields map[string]string
 
@@ -48,6 +50,14 @@ func (f fields) has(want fields) bool {
 		}
 	}
 	return true
+}
+
+// turnsOff reports whether a policy's fields turn their feature off.
+func (f fields) turnsOff() bool { return f[enabled] == "false" || f["management"] == meshOff }
+
+// runs reports whether a member's spec has its feature on, or leaves it to the cluster's owner.
+func (f fields) runs() bool {
+	return f[enabled] == "true" || f[address] != "" || (f["management"] != "" && !f.turnsOff())
 }
 
 func (f fields) by(path, who string) bool { return strings.Contains(f[path], who+"-") }
