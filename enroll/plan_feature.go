@@ -74,11 +74,11 @@ func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity
 		return FeatureStatus{}, newProblem(NoFleetDefault, "Policy %s asks for the fleet default of %s, and fleet %s has none.", p.Desired.Sources[field], def.Name, p.Observed.Fleet.ID).
 			withFix("Set a fleet default for %s, or write the settings under %s in the policy.", def.Name, field)
 	}
+	if p.lightweight() {
+		return p.planLightweightFeature(def)
+	}
 	if p.onlyTurnsOff(def) {
 		return p.planSpec(def, p.member == nil) // that needs nothing enabled, since a fleet without the feature has no specs
-	}
-	if p.lightweight() {
-		return FeatureStatus{}, p.needsRegularMembership(string(def.Name))
 	}
 	if trouble := p.unsupportedFirstSpec(def); trouble != nil {
 		return FeatureStatus{}, trouble

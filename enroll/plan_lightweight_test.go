@@ -18,6 +18,7 @@ func TestALightweightMember(t *testing.T) {
 		{name: "a feature", story: story{policies(wantsConfigSync)}, reason: LightweightMembership},
 		{name: "no issuer is added for the mesh", story: story{policies(wantsMesh)}, reason: LightweightMembership},
 		{name: "no feature is enabled for it", story: story{fleetLacksMesh, policies(wantsMesh, "fleet: {enableFeatures: true}")}, reason: LightweightMembership},
+		{name: "turning off what it cannot have", story: story{meshDefault(automaticMesh), policies("features: {servicemesh: {management: not_installed}}")}},
 		{name: "Workload Identity", story: story{policies("fleet: {workloadIdentity: true}")}, reason: LightweightMembership},
 		{name: "no Workload Identity", story: story{policies("fleet: {workloadIdentity: false}")}},
 		{name: "the cluster's own settings go ahead", story: story{policies(wantsMesh, wantsContainerd)}, steps: []Action{UpdateContainerd}, reason: LightweightMembership},
