@@ -29,6 +29,7 @@ func plan(in Input, l ledger) Result {
 	if in.managed() {
 		p.planEnrollment()
 		p.warnOfRetirements()
+		p.warnOfIstiod()
 	}
 	p.followUnmanagedFeatures()
 	p.concludeWaiting()

@@ -2,6 +2,7 @@ package enroll
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -32,7 +33,7 @@ func (p *planner) health(name feature.Name) (feature.Health, string) {
 
 // absentAsWanted reports whether the policies turn off a feature that the member does not have. It then has no state to wait for.
 func (p *planner) absentAsWanted(name feature.Name) bool {
-	wantedOff := feature.Lookup(string(name)).TurnsOff(p.Desired.Features[name])
+	wantedOff := p.names(name) && p.onlyTurnsOff(feature.Lookup(string(name)))
 	return wantedOff && p.member != nil && len(p.liveFeature(name).Spec) == 0
 }
 
@@ -71,6 +72,21 @@ func (p *planner) followUnmanagedFeatures() {
 	}
 }
 
+// warnOfIstiod warns of a mesh on the control plane that is going away, whoever installed it.
+func (p *planner) warnOfIstiod() {
+	mesh := p.liveFeature(feature.ServiceMesh)
+	if len(mesh.Spec) == 0 {
+		mesh = p.Observed.listedSpecs[feature.ServiceMesh]
+	}
+	warnedBefore := p.Last.ClusterID == p.clusterID() && slices.Contains(p.Last.Warnings, feature.IstiodNotice)
+	stillStands := warnedBefore && p.Observed.listedSpecs == nil // nothing that was read says otherwise
+	// Only v1 is known to show the state of a member that has no spec, and a run must make the same record as a scan.
+	runsIstiod := len(mesh.Spec) > 0 && mesh.State.Notice == feature.IstiodNotice
+	if runsIstiod || stillStands {
+		p.warn(feature.IstiodNotice)
+	}
+}
+
 // wasWritten reports whether we have ever sent the member settings for the feature.
 func (f featureLedger) wasWritten() bool { return len(f.Writes) > 0 || !f.WrittenAt.IsZero() }
 
@@ -80,9 +96,6 @@ func (p *planner) withState(name feature.Name, status FeatureStatus) FeatureStat
 	state := p.liveFeature(name).State
 	status.Installed = state.Installed
 	status.Version = clip(state.Version, longestValue)
-	if state.Notice != "" {
-		p.warn(state.Notice)
-	}
 	if status.Outcome == Pending {
 		status.Health = feature.Pending
 		return status

@@ -56,13 +56,31 @@ func TestARecordsOverallHealth(t *testing.T) {
 	}
 }
 
-func TestAStatesNoticeIsAWarning(t *testing.T) {
-	retiring := func(in *Input) {
-		in.Observed.Specs[feature.ServiceMesh] = MemberFeature{Spec: automaticMesh, State: feature.State{Health: feature.Healthy, Notice: "It ends."}}
+func TestAMeshOnIstiodIsWarnedOf(t *testing.T) {
+	meshWith := func(notice string) MemberFeature {
+		return MemberFeature{Spec: automaticMesh, State: feature.State{Health: feature.Healthy, Notice: notice}}
 	}
-	record := purePlan(t, story{policies(wantsMesh), retiring}.input()).Record
-	checkEqual(t, "warnings", record.Warnings, []string{"It ends."})
-	checkEqual(t, "health", record.Health, feature.Healthy)
+	listed := func(notice string) edit {
+		return func(in *Input) {
+			in.Observed.listedSpecs = map[feature.Name]MemberFeature{feature.ServiceMesh: meshWith(notice)}
+		}
+	}
+	named := func(in *Input) { in.Observed.Specs[feature.ServiceMesh] = meshWith(feature.IstiodNotice) }
+	listFails := func(in *Input) { in.Observed.listedSpecs = nil }
+	tests := []struct {
+		name   string
+		story  story
+		warned bool
+	}{
+		{name: "a policy names the mesh", story: story{policies(wantsMesh), named}, warned: true},
+		{name: "none does", story: story{listed(feature.IstiodNotice)}, warned: true},
+		{name: "a later read fails", story: story{listed(feature.IstiodNotice), recorded, listFails}, warned: true},
+		{name: "it has been moved", story: story{listed(feature.IstiodNotice), recorded, listed("")}},
+	}
+	for _, tt := range tests {
+		warnings := purePlan(t, tt.story.input()).Record.Warnings
+		checkEqual(t, tt.name, strings.Contains(strings.Join(warnings, " "), "ISTIOD, which Google ends on 2028-03-01"), tt.warned)
+	}
 }
 
 func TestTheHealthOfADroppedFeature(t *testing.T) {

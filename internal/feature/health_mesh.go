@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// istiodNotice is for a member whose managed control plane is the one that Google is retiring.
-const istiodNotice = "The mesh's control plane is ISTIOD, which Google ends on 2028-03-01. Move the cluster to TRAFFIC_DIRECTOR before then."
+// IstiodNotice is for a member whose managed control plane is the one that Google is retiring.
+const IstiodNotice = "The mesh's control plane is ISTIOD, which Google ends on 2028-03-01. Move the cluster to TRAFFIC_DIRECTOR before then."
 
 var (
 	meshSeverities = map[string]Health{"ERROR": Error, "WARNING": Warning}
@@ -69,6 +69,6 @@ func meshHealth(s *State, r reading) {
 		s.note(Pending, stillInstalled)
 	}
 	if control.Implementation == "ISTIOD" && control.State != "DISABLED" {
-		s.Notice = istiodNotice
+		s.Notice = IstiodNotice
 	}
 }
