@@ -3,6 +3,7 @@ package enroll
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/rollout"
@@ -25,6 +26,7 @@ type Assessor struct {
 
 // Assess observes one cluster and plans for it. On an error, the assessment holds what was learnt before it.
 func (s *Assessor) Assess(ctx context.Context, policies Policies, target Target, last Record, hold Hold) (*Assessment, error) {
+	s = s.noEarlierThan(last.UpdatedAt)
 	a := &Assessment{Input: Input{Target: target, Fleets: s.Fleets, Last: last, Hold: hold, Now: s.Clock.Now(), writes: s.writeMode(false)}}
 	l := ledgerOf(last)
 	err := s.choosePolicies(ctx, policies, &a.Input, l)
@@ -42,6 +44,21 @@ func (s *Assessor) Assess(ctx context.Context, policies Policies, target Target,
 	}
 	return a, err
 }
+
+// noEarlierThan returns an assessor whose clock is not behind a time. On a clock that is behind the
+// function's, waits that the record has seen end would seem to be running still.
+func (s *Assessor) noEarlierThan(earliest time.Time) *Assessor {
+	floored := *s
+	floored.Clock = flooredClock{Clock: s.Clock, earliest: earliest}
+	return &floored
+}
+
+type flooredClock struct {
+	Clock
+	earliest time.Time
+}
+
+func (c flooredClock) Now() time.Time { return laterOf(c.Clock.Now(), c.earliest) }
 
 // Record returns the record that the assessment stands for. With dry set, its steps are only listed.
 func (s *Assessor) Record(a *Assessment, dry bool) Record { return a.record(s.writeMode(dry)) }
