@@ -14,23 +14,32 @@ const mostContainerdWrites = 3
 type containerdLedger struct {
 	// Written holds the fields that the policies set in each of our latest writes, oldest first.
 	Written []feature.Fields `json:"written,omitempty"`
+	// Agreed is what the policies wanted when the cluster last had all of it, whoever put it there.
+	Agreed feature.Fields `json:"agreed,omitempty"`
 }
 
 // with returns a ledger that has one more write. l may be nil.
 func (l *containerdLedger) with(fields feature.Fields) *containerdLedger {
-	var written []feature.Fields
+	var next containerdLedger
 	if l != nil {
-		written = slices.DeleteFunc(slices.Clone(l.Written), func(old feature.Fields) bool { return maps.Equal(old, fields) })
+		next = *l
 	}
-	return &containerdLedger{Written: latest(append(written, fields), mostContainerdWrites)}
+	written := slices.DeleteFunc(slices.Clone(next.Written), func(old feature.Fields) bool { return maps.Equal(old, fields) })
+	next.Written = latest(append(written, fields), mostContainerdWrites)
+	return &next
 }
 
-// theirs returns those of the fields in which the cluster has a value that someone else gave it.
-func (l *containerdLedger) theirs(live feature.Fields, fields []feature.Path) []feature.Path {
+// theirs returns those of the fields in which the cluster has a value that someone else gave it. A value
+// that agreed with the policies until they named another version of its secret is not among them.
+func (l *containerdLedger) theirs(liveSpec, wantedSpec feature.Spec, fields []feature.Path) []feature.Path {
+	def := feature.Containerd
+	live := def.Fields(liveSpec)
+	liveButSecrets, wantedButSecrets := def.Fields(liveSpec.WithoutSecretURIs()), def.Fields(wantedSpec.WithoutSecretURIs())
 	return slices.DeleteFunc(slices.Clone(fields), func(path feature.Path) bool {
-		unset := feature.Containerd.Holds(live, path, "")
+		unset := def.Holds(live, path, "")
 		ours := slices.ContainsFunc(l.Written, func(written feature.Fields) bool { return written[path] == live[path] })
-		return unset || ours
+		onlySecretMoved := l.Agreed[path] == live[path] && liveButSecrets[path] == wantedButSecrets[path]
+		return unset || ours || onlySecretMoved
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
-	"github.com/fleet-enroller/enroller/internal/memberspec"
 	"github.com/fleet-enroller/enroller/policy"
 )
 
@@ -73,39 +72,4 @@ func withinEnforced(all, enforced policy.Desired) policy.Desired {
 	maps.DeleteFunc(all.Sources, func(path feature.Path, _ string) bool { return isUnmanaged(path) })
 	all.Flaws = slices.DeleteFunc(all.Flaws, func(f policy.Flaw) bool { return isUnmanaged(f.Field) })
 	return all
-}
-
-func (in *Input) isFrozen(policyID string) bool {
-	return slices.ContainsFunc(in.Selection.Frozen, func(p *policy.Policy) bool { return p.ID == policyID })
-}
-
-// heldByDryRun says so when a step carries a change of a frozen policy.
-func (in *Input) heldByDryRun(step Step) *problem {
-	owners := step.carries.Policies()
-	at := slices.IndexFunc(owners, in.isFrozen)
-	if at < 0 {
-		return nil
-	}
-	return newProblem(PolicyInDryRun, "The write to %s would apply policy %s, which is now a dry run.", step.brief().Summary, owners[at]).
-		withFix("Set policy %s to enforce again, or to off to let the other policies take over.", owners[at])
-}
-
-// concernsOnlyFrozen reports whether all that a member's spec lacks is what frozen policies had set.
-func (p *planner) concernsOnlyFrozen(spec memberspec.Classified, decision memberspec.Decision) bool {
-	var owners []string
-	switch {
-	case len(p.Selection.Frozen) == 0:
-		return false
-	case decision.Write != nil:
-		owners = p.specChanges(spec, decision).Policies()
-	case decision.Outcome != memberspec.Conflict:
-		return false
-	case spec.TurnedOffByHand():
-		owners = []string{p.sourceOf(featureField(spec.Feature.Name))}
-	default:
-		for _, path := range spec.Missing() {
-			owners = append(owners, p.sourceOf(featureField(spec.Feature.Name)+"."+path))
-		}
-	}
-	return len(owners) > 0 && !slices.ContainsFunc(owners, func(id string) bool { return !p.isFrozen(id) })
 }

@@ -242,7 +242,7 @@ func (r watchedSpecsRead) perform(ctx context.Context, o *observer) error {
 	for _, name := range r.features {
 		live, known := observed.Specs[name]
 		if !known {
-			live, known = r.readSpec(ctx, o.cloud, name)
+			live, known = r.readSpec(ctx, o, name)
 		}
 		if known {
 			observed.watchedSpecs[name] = live
@@ -251,11 +251,15 @@ func (r watchedSpecsRead) perform(ctx context.Context, o *observer) error {
 	return nil
 }
 
-func (r watchedSpecsRead) readSpec(ctx context.Context, cloud Reader, name feature.Name) (live MemberFeature, known bool) {
-	specs, err := cloud.MemberFeatures(ctx, r.member)
+func (r watchedSpecsRead) readSpec(ctx context.Context, o *observer, name feature.Name) (live MemberFeature, known bool) {
+	var err error
+	specs := o.in.Observed.listedSpecs // a second list could disagree with the one that the plan rests on
+	if specs == nil {
+		specs, err = o.cloud.MemberFeatures(ctx, r.member)
+	}
 	live = specs[name]
 	if err == nil && len(live.Spec) == 0 {
-		live, err = cloud.MemberFeatureV1(ctx, r.member, name)
+		live, err = o.cloud.MemberFeatureV1(ctx, r.member, name)
 	}
 	return live, err == nil || isFault(err, Missing)
 }

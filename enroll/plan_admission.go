@@ -28,7 +28,7 @@ func (in *Input) notReady() *problem {
 	// A flaw inside one feature stops only that feature. Any other could change what is safe for all.
 	for _, flaw := range in.Desired.Flaws {
 		if !flaw.Field.Within(featuresField) && !flaw.Field.Within(containerdField) {
-			return flawProblem(flaw)
+			return in.flawProblem(flaw)
 		}
 	}
 	return in.versionTooOld()

@@ -99,6 +99,8 @@ func (p *planner) specChanges(spec memberspec.Classified, decision memberspec.De
 	}
 	block := featureField(spec.Feature.Name)
 	held, _ := spec.Held()
+	// Only in these two cases is a fleet default's field a change of its own. In any other it comes with a policy's change.
+	takesDefault := spec.Class == memberspec.Absent || p.followsChangedDefault(spec)
 	var changes, implied rollout.Changes
 	for _, path := range p.changedFields(spec, decision) {
 		field := block + "." + path
@@ -109,7 +111,7 @@ func (p *planner) specChanges(spec memberspec.Classified, decision memberspec.De
 			changes = append(changes, p.settingChange(field, wanted))
 		case droppedBy != "":
 			// Whatever takes its place comes with the drop.
-		case slices.Contains(decision.Write.Implied, path) || slices.Contains(held.Implied, path):
+		case !takesDefault || slices.Contains(decision.Write.Implied, path) || slices.Contains(held.Implied, path):
 			implied = append(implied, p.defaultChange(spec, decision, path))
 		default:
 			changes = append(changes, p.defaultChange(spec, decision, path))
@@ -169,7 +171,7 @@ func (p *planner) droppedBy(spec memberspec.Classified, path feature.Path) strin
 func (p *planner) defaultChange(spec memberspec.Classified, decision memberspec.Decision, path feature.Path) rollout.Change {
 	block := featureField(spec.Feature.Name)
 	owner := p.ownerOf(block, "fleet.project")
-	if p.Desired.FollowDefaults && spec.DefaultChanged() {
+	if p.followsChangedDefault(spec) {
 		owner = p.ownerOf("followDefaults")
 	}
 	value, _ := decision.Spec.Get(path)

@@ -37,10 +37,11 @@ func (in *Input) disagreements(block feature.Path, fields []feature.Path, live, 
 func (p *planner) turnedOffByHand(spec memberspec.Classified) (FeatureStatus, *problem) {
 	def := spec.Feature
 	status := FeatureStatus{Outcome: Conflict}
-	for _, path := range def.Fields(def.Switch(def.Sendable(spec.Default))).Paths() {
+	held, _ := spec.Held()
+	meantToBe := def.Sendable(def.Merge(spec.Default, held.Spec.Spec()))
+	for _, path := range def.Fields(def.Switch(meantToBe)).Paths() {
 		status.Fields = append(status.Fields, path.String())
 	}
-	asker := p.sourceOf(featureField(def.Name))
-	return status, newProblem(FeatureConflict, "Someone else turned %s off on this cluster, and policy %s asks for the fleet default, which has it on.", def.Name, asker).
-		withFix("Turn it on again, or set onConflict: overwrite in the policy to put the default back. To leave it off, say so in a policy of higher priority.")
+	return status, newProblem(FeatureConflict, "Someone else turned %s off on this cluster, and policy %s asks for it.", def.Name, p.sourceOf(featureField(def.Name))).
+		withFix("Turn it on again, or set onConflict: overwrite in the policy to have it put back. To leave it off, say so in a policy of higher priority.")
 }

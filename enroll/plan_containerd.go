@@ -17,7 +17,7 @@ func (p *planner) planContainerd() *problem {
 		return nil
 	}
 	if flaws := p.Desired.FlawsUnder(containerdField); len(flaws) > 0 {
-		return flawProblem(flaws[0])
+		return p.flawProblem(flaws[0])
 	}
 	if len(p.Desired.Cluster.ContainerdConfig) == 0 {
 		return nil
@@ -26,9 +26,9 @@ func (p *planner) planContainerd() *problem {
 	want := def.Sendable(p.Desired.Cluster.ContainerdConfig)
 	p.warnOfPools(want)
 	p.startContainerdLedger(def.Fields(want))
-	live := def.Fields(c.Containerd)
-	missing := def.Missing(live, def.Fields(want))
+	missing := def.Missing(def.Fields(c.Containerd), def.Fields(want))
 	if len(missing) == 0 {
+		p.ledger.Containerd = &containerdLedger{Written: p.ledger.Containerd.Written, Agreed: def.Fields(want)}
 		p.confirm(clusterKey(UpdateContainerd))
 		if p.Selection.Gate != nil && !p.ledger.hasAttemptAt(UpdateContainerd) {
 			p.ledger.ContainerdAtRest = p.ledger.ContainerdAtRest.reached(feature.Digest(want), p.ledger.wroteUnderPlace(UpdateContainerd), p.Now)
@@ -40,7 +40,7 @@ func (p *planner) planContainerd() *problem {
 		return newProblem(NodeRecreationNotAllowed, "The cluster's containerdConfig differs from policy %s in %s, and writing it re-creates nodes.", source, list(missing)).
 			withFix("Set cluster.allowNodeRecreation: true in policy %s, or make the change yourself in a maintenance window.", source)
 	}
-	theirs := p.ledger.Containerd.theirs(live, missing)
+	theirs := p.ledger.Containerd.theirs(c.Containerd, want, missing)
 	if len(theirs) > 0 && !p.Desired.Overwrite {
 		return newProblem(FeatureConflict, "Someone else set containerdConfig on this cluster: %s.", p.disagreements(containerdField, theirs, c.Containerd, want)).
 			withFix(conflictFix)

@@ -64,7 +64,7 @@ func (s FeatureStatus) stoppedBy(trouble *problem) FeatureStatus {
 func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity) (FeatureStatus, *problem) {
 	field := featureField(def.Name)
 	if flaws := p.Desired.FlawsUnder(field); len(flaws) > 0 {
-		return FeatureStatus{}, flawProblem(flaws[0])
+		return FeatureStatus{}, p.flawProblem(flaws[0])
 	}
 	nothingToGive := len(p.Desired.Features[def.Name]) == 0 && len(p.Observed.Features[def.Name].Default) == 0
 	if nothingToGive && !p.names(def.Name) {

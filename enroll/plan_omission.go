@@ -8,38 +8,60 @@ import (
 	"github.com/fleet-enroller/enroller/internal/memberspec"
 )
 
-// optionsAfterOmission says why the policies may have stopped naming what the member has: by a rollback
-// to target, or because a policy has gone. target is zero if they want nothing that it has had in health.
-//
-// Deleting, turning off or narrowing a policy is no rollback, unless the member never became healthy
-// with that policy's source, and has an earlier one to go back to.
-func (p *planner) optionsAfterOmission(spec memberspec.Classified, target goodSpec) memberspec.Options {
-	def := spec.Feature
-	goesBack := target.Spec != nil && !def.Same(spec.LiveFields(), target.Spec)
-	if !p.sourcePolicyGone(spec) {
-		if goesBack {
-			return memberspec.Options{RollbackTo: target.Spec}
-		}
-		return memberspec.Options{}
-	}
-	neverHealthy := target.ReplacedAt.IsZero()
-	if goesBack && neverHealthy && def.HasSource(target.Spec) {
-		return memberspec.Options{RollbackTo: target.Spec}
-	}
-	return memberspec.Options{SourcePolicyGone: true}
+// omission says why the policies may have stopped naming something that a member has.
+type omission struct {
+	// goesBack says that they want what the member had in health before its present spec.
+	goesBack bool
+	// policyGone says that the policy which set it was deleted, turned off or narrowed.
+	policyGone bool
+	// presentNeverHealthy says that the member has not been healthy since it left that earlier spec.
+	presentNeverHealthy bool
 }
 
-// sourcePolicyGone reports whether a policy that gave the member its source, or turned the feature on, no longer applies to it.
-func (p *planner) sourcePolicyGone(spec memberspec.Classified) bool {
-	def := spec.Feature
-	decisive := def.Fields(def.Switch(spec.Live)).Paths()
-	if source, has := def.SourceOf(spec.Live); has {
-		decisive = []feature.Path{source.Address}
+// isRollback is false for a policy that has gone, unless what it set never worked.
+func (o omission) isRollback() bool { return o.goesBack && (!o.policyGone || o.presentNeverHealthy) }
+
+// omissionOf looks at some fields of a member's spec. target is what the policies want of all that it has had in health, or zero.
+func (p *planner) omissionOf(spec memberspec.Classified, target goodSpec, fields []feature.Path) omission {
+	setBy := p.featureLedger(spec.Feature.Name).SetBy
+	return omission{
+		goesBack:            target.Spec != nil && !spec.Feature.Same(spec.LiveFields(), target.Spec),
+		policyGone:          slices.ContainsFunc(fields, func(path feature.Path) bool { return p.isGone(setBy[path]) }),
+		presentNeverHealthy: target.ReplacedAt.IsZero(), // a good spec is replaced only by another that is healthy
 	}
-	setBy := p.featureLedger(def.Name).SetBy
-	return slices.ContainsFunc(decisive, func(path feature.Path) bool {
-		return setBy[path] != "" && !slices.Contains(p.Desired.Policies, setBy[path])
-	})
+}
+
+func (in *Input) isGone(policyID string) bool {
+	return policyID != "" && !slices.Contains(in.Desired.Policies, policyID) && !in.isFrozen(policyID)
+}
+
+// optionsForSource says what may become of the member's source, or of its switch if it has no source.
+func (p *planner) optionsForSource(spec memberspec.Classified, target goodSpec) memberspec.Options {
+	def := spec.Feature
+	fields := def.Fields(def.Switch(spec.Live)).Paths()
+	if source, has := def.SourceOf(spec.Live); has {
+		fields = []feature.Path{source.Address}
+	}
+	o := p.omissionOf(spec, target, fields)
+	// A policy that goes away never leaves the member with no source at all.
+	leavesNone := o.policyGone && !def.HasSource(target.Spec)
+	if o.isRollback() && !leavesNone {
+		return memberspec.Options{RollbackTo: target.Spec}
+	}
+	return memberspec.Options{SourcePolicyGone: o.policyGone}
+}
+
+// rollsBackVersion reports whether the member is to get target's version again.
+func (p *planner) rollsBackVersion(spec memberspec.Classified, target goodSpec) bool {
+	var fields []feature.Path
+	for path, value := range spec.Live.Leaves() {
+		if spec.Feature.DecidesVersion(path, value) {
+			fields = append(fields, path)
+		}
+	}
+	o := p.omissionOf(spec, target, fields)
+	o.goesBack = target.Spec != nil // a version may be all that differs, and one that is omitted is no difference
+	return o.isRollback()
 }
 
 // remarkOn spells out a remark that its name alone does not explain.
@@ -48,9 +70,10 @@ func remarkOn(spec memberspec.Classified, decision memberspec.Decision) string {
 		return ""
 	}
 	def := spec.Feature
-	kept := "stays on"
-	if source, has := def.SourceOf(spec.Live); has {
-		kept = "keeps its source, " + clip(spec.Live.Show(source.Address), longestValue)
+	source, has := def.SourceOf(spec.Live)
+	if !has {
+		return fmt.Sprintf("%s stays on, though no policy says so any more. To change that, turn it off in a policy.", def.Title)
 	}
-	return fmt.Sprintf("%s %s, though the policies no longer say so. To change that, give it a source or turn it off in a policy.", def.Title, kept)
+	return fmt.Sprintf("%s keeps its source, %s, which no policy names. To change that, name a source or turn it off in a policy.",
+		def.Title, clip(spec.Live.Show(source.Address), longestValue))
 }

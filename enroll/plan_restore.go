@@ -219,13 +219,12 @@ func (p *planner) permissionToRestore(spec memberspec.Classified, decision membe
 		bringsSomethingNew := slices.ContainsFunc(changed, func(path feature.Path) bool { return slices.Contains(differing, path) })
 		return !bringsSomethingNew && g.Secrets == decision.Write.Secrets
 	})
-	lastWrite, _ := latestWrite(spec.Memory)
 	switch {
 	case !restores:
 		return noPermission
 	case spec.HoldsLatestWrite():
 		return rollingBack
-	case spec.Class == memberspec.Inherits && lastWrite.GivesDefault():
+	case spec.HasDefaultThatWeGave():
 		return rollingBack // the default that we synced it to has been put back
 	default:
 		return restoring
@@ -237,7 +236,8 @@ func (p *planner) restoringStep(spec memberspec.Classified) (Step, bool) {
 	name := spec.Feature.Name
 	good, known := p.featureLedger(name).lastGood()
 	// Where our write has failed, whatever has become of it since is somebody's repair.
-	if !known || spec.HoldsLatestWrite() || len(p.failedChanges(name)) > 0 {
+	lostNothing := spec.HoldsLatestWrite() || spec.HasDefaultThatWeGave()
+	if !known || lostNothing || len(p.failedChanges(name)) > 0 {
 		return Step{}, false
 	}
 	member := spec.Member

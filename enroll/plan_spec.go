@@ -3,6 +3,8 @@ package enroll
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -24,10 +26,10 @@ func (p *planner) planSpec(def *feature.Definition, waits bool) (FeatureStatus, 
 	}
 
 	target, isRollback := p.rollbackTarget(spec)
-	if isRollback {
+	if p.rollsBackVersion(spec, target) {
 		spec = p.withRolledBackVersion(spec, target)
 	}
-	options := p.optionsAfterOmission(spec, target)
+	options := p.optionsForSource(spec, target)
 	options.Overwrite = p.Desired.Overwrite
 	options.FollowDefault = p.planFollowing(spec)
 	options.KeepRepairs = p.Selection.Halted
@@ -83,6 +85,10 @@ func (p *planner) noteAtRest(spec memberspec.Classified) {
 	name := spec.Feature.Name
 	p.atRest[name] = true
 	f := p.featureLedger(name)
+	if slices.ContainsFunc(slices.Collect(maps.Values(f.SetBy)), p.isGone) {
+		// Once the ledger no longer knows of that policy, what came before it would look like a rollback.
+		f.Good = latest(f.Good, 1)
+	}
 	f.SetBy = map[feature.Path]string{}
 	for path := range spec.Wanted.Leaves() {
 		f.SetBy[path] = p.Desired.Sources[featureField(name)+"."+path]
@@ -94,15 +100,15 @@ func (p *planner) noteAtRest(spec memberspec.Classified) {
 func (p *planner) memberSpec(def *feature.Definition) memberspec.Member {
 	live := p.Observed.Specs[def.Name]
 	return memberspec.Member{
-		Feature:       def,
-		Wanted:        p.Desired.Features[def.Name],
-		Default:       p.Observed.Features[def.Name].Default,
-		Live:          live.Spec,
-		Origin:        live.Origin,
-		Memory:        p.featureLedger(def.Name).Memory,
-		JustJoined:    !p.ledger.JoinedAt.IsZero(),
-		JoinedLately:  p.member != nil && p.Now.Sub(p.member.CreatedAt) < newFor,
-		WriteFinished: p.ledger.Attempts[specKey(def.Name)].reportedDone(),
+		Feature:           def,
+		Wanted:            p.Desired.Features[def.Name],
+		Default:           p.Observed.Features[def.Name].Default,
+		Live:              live.Spec,
+		Origin:            live.Origin,
+		Memory:            p.featureLedger(def.Name).Memory,
+		MayGetLateDefault: !p.ledger.JoinedAt.IsZero(),
+		JoinedLately:      p.member != nil && p.Now.Sub(p.member.CreatedAt) < newFor,
+		WriteFinished:     p.ledger.Attempts[specKey(def.Name)].reportedDone(),
 	}
 }
 
@@ -182,9 +188,13 @@ func (p *planner) specStep(spec memberspec.Classified, decision memberspec.Decis
 	return step
 }
 
+func (in *Input) followsChangedDefault(spec memberspec.Classified) bool {
+	return in.Desired.FollowDefaults && len(spec.Default) > 0 && spec.DefaultChanged()
+}
+
 // planFollowing notes a changed fleet default that the member is to follow, and reports whether it does.
 func (p *planner) planFollowing(spec memberspec.Classified) bool {
-	if !p.Desired.FollowDefaults || len(spec.Default) == 0 || !spec.DefaultChanged() {
+	if !p.followsChangedDefault(spec) {
 		return false
 	}
 	if p.Follows == nil {

@@ -89,12 +89,12 @@ func (p *planner) specEvidence(w watch, e evidence) evidence {
 	e.inPlace = len(live.Spec) > 0 && hasValues(def, live.Spec, w.Values)
 	if !e.inPlace {
 		class := memberspec.Classify(memberspec.Member{
-			Feature:    def,
-			Default:    p.Observed.Features[def.Name].Default,
-			Live:       live.Spec,
-			Origin:     live.Origin,
-			Memory:     p.ledger.Features[def.Name].Memory,
-			JustJoined: !p.ledger.JoinedAt.IsZero(),
+			Feature:           def,
+			Default:           p.Observed.Features[def.Name].Default,
+			Live:              live.Spec,
+			Origin:            live.Origin,
+			Memory:            p.ledger.Features[def.Name].Memory,
+			MayGetLateDefault: !p.ledger.JoinedAt.IsZero(),
 		}).Class
 		e.wentBack = class == memberspec.Ours || class == memberspec.Inherits
 		e.lateDefault = class == memberspec.Inherits && !p.ledger.JoinedAt.IsZero()

@@ -72,8 +72,9 @@ func (r repeats) refused(key attemptKey, digest string) repeats {
 // tooOften says so when a step has been made as often as it may be for now. a is the last attempt at the same thing.
 func tooOften(counted repeat, a attempt, step Step, now time.Time) *problem {
 	sameWrite := a.Digest == counted.Digest
-	if sameWrite && (a.RequestID != "" || a.Problem != nil) {
-		return nil // this try has had its turn, and has not been made yet
+	unansweredOrFailed := a.RequestID != "" || a.Problem != nil
+	if sameWrite && unansweredOrFailed {
+		return nil // sending it again is a retry of the last write, and not another
 	}
 	neverShown := sameWrite && a.phase(now) == lost
 	if neverShown {

@@ -197,8 +197,7 @@ func checkSettled(t *testing.T, what string, record enroll.Record, calls []googl
 		}
 		written += len(bodies)
 		status := record.Features[def.Name]
-		waits := status.Outcome == enroll.Pending && status.Reason != enroll.RolloutPending
-		if len(bodies) > 1 || waits || status.Reason == enroll.NotEffective || status.Outcome == enroll.Conflict {
+		if len(bodies) > 1 || !isSettled(status) {
 			t.Errorf("%s, %s: %s %s (%s) after %d writes: %v", what, def.Name, status.Outcome, status.Reason, status.Message, len(bodies), bodies)
 		}
 		if refused && status.Reason != enroll.SpecRejected {
@@ -206,4 +205,12 @@ func checkSettled(t *testing.T, what string, record enroll.Record, calls []googl
 		}
 	}
 	return written
+}
+
+// isSettled reports whether a feature has its spec, was refused it, or asks for a default that the fleet lacks.
+// A cluster with a refused spec halts its policy, so another of its features may have to wait.
+func isSettled(status enroll.FeatureStatus) bool {
+	inPlace := []enroll.Outcome{enroll.Applied, enroll.SyncedToDefault, enroll.CoveredByDefault, enroll.AlreadySet}
+	explained := []enroll.Reason{enroll.SpecRejected, enroll.NoFleetDefault, enroll.RolloutPending}
+	return slices.Contains(inPlace, status.Outcome) || slices.Contains(explained, status.Reason)
 }

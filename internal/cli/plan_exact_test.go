@@ -137,21 +137,36 @@ func (c clusterPlan) writesNow() []enroll.Step {
 	}
 }
 
-// isCompared leaves out the two values that Hub does not store as they are sent: the switch, which a
-// source implies, and the version that it picks for a first write.
-func isCompared(field, before, after string) bool {
+const switchField = "configSync.enabled"
+
+// describeChange leaves out the version that Hub picks for a first write.
+func describeChange(field, before, after string) string {
 	const hubsLatest = "1.22.2"
-	return field != "configSync.enabled" && (before != "" || after != hubsLatest)
+	if before == after || (before == "" && after == hubsLatest) {
+		return ""
+	}
+	return fmt.Sprintf(" %s:%s>%s", field, before, after)
 }
 
+// describePlanned gives the switch only when it goes off. Turning it on shows as a source that appears.
 func describePlanned(cluster string, step enroll.Step) string {
 	text := cluster + " " + string(step.Feature)
+	hadSource := slices.ContainsFunc(step.Changes, func(c enroll.Change) bool { return strings.HasSuffix(c.Field, "syncRepo") && c.Before != "" })
 	for _, c := range step.Changes {
-		if isCompared(c.Field, c.Before, c.After) {
-			text += fmt.Sprintf(" %s:%s>%s", c.Field, c.Before, c.After)
+		switch {
+		case c.Field != switchField:
+			text += describeChange(c.Field, c.Before, c.After)
+		case hadSource && c.After != "true":
+			text += " off"
 		}
 	}
 	return text
+}
+
+// syncs reports whether Config Sync is on in a spec as Hub stores it.
+func syncs(spec feature.Spec) bool {
+	enabled, _ := spec.Get(switchField)
+	return enabled == true || spec.Text("configSync.git.syncRepo") != ""
 }
 
 // describeMade spells out the sandbox's changes, from the given one on.
@@ -168,11 +183,11 @@ func describeMade(t *testing.T, changes []googleapis.SpecChange, from int) []str
 		held[key] = after
 		fields := before.Leaves()
 		maps.Copy(fields, after.Leaves())
+		if syncs(before) && !syncs(after) {
+			key += " off"
+		}
 		for _, field := range slices.Sorted(maps.Keys(fields)) {
-			was, is := before.Text(field), after.Text(field)
-			if was != is && isCompared(string(field), was, is) {
-				key += fmt.Sprintf(" %s:%s>%s", field, was, is)
-			}
+			key += describeChange(string(field), before.Text(field), after.Text(field))
 		}
 		if i >= from {
 			made = append(made, key)

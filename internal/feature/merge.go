@@ -71,6 +71,12 @@ func (d *Definition) ChoosesVersion(spec Spec) bool {
 	return spec.Text(d.Version) != "" || d.UpgradesItself(spec)
 }
 
+// DecidesVersion reports whether a field with this value is the version, or its alternative.
+func (d *Definition) DecidesVersion(path Path, value any) bool {
+	isAlternative := slices.ContainsFunc(d.Rivals(d.Version, nil), func(rival Alternative) bool { return rival.Covers(path, value) })
+	return path == d.Version || isAlternative
+}
+
 // UpgradesItself reports whether a spec has the alternative to a version.
 func (d *Definition) UpgradesItself(spec Spec) bool {
 	return slices.ContainsFunc(d.Rivals(d.Version, nil), func(rival Alternative) bool { return rival.IsIn(spec) })

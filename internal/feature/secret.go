@@ -87,6 +87,18 @@ func (s Spec) WithoutSealedSecrets() Spec {
 	return out
 }
 
+// WithoutSecretURIs returns a copy of a containerdConfig without its references to Secret Manager.
+func (s Spec) WithoutSecretURIs() Spec {
+	out := s.Clone()
+	_ = eachField(map[string]any(out), func(block map[string]any, key string) error {
+		if key == "secretUri" || key == "gcpSecretManagerSecretUri" {
+			delete(block, key)
+		}
+		return nil
+	})
+	return out
+}
+
 // Redact hides credentials inside URLs.
 func Redact(text string) string { return credential.Redact(text) }
 

@@ -98,3 +98,20 @@ func (d *Definition) WithOwnSourceFields(merged, wanted, live Spec, others ...Sp
 	}
 	return out
 }
+
+// WithoutStrayFields leaves out what is wanted of a kind of source that has no address, where the member has
+// another kind. A branch for git must not replace an OCI image with nothing.
+func (d *Definition) WithoutStrayFields(wanted, live, fleetDefault Spec) Spec {
+	own, found := d.SourceOf(live)
+	if !found {
+		own, found = d.SourceOf(fleetDefault)
+	}
+	out := wanted.Clone()
+	for _, s := range d.sources {
+		hasAddress := hasValue(wanted, s.Address) || hasValue(fleetDefault, s.Address)
+		if found && s.Path != own.Path && !hasAddress {
+			out.Delete(s.Path)
+		}
+	}
+	return out
+}

@@ -40,25 +40,25 @@ func (s settings) fields() feature.Fields { return configSync.Fields(s.spec()) }
 
 // given describes a Member. wanted, fleetDefault and live are W, D and L in docs/architecture.md.
 type given struct {
-	feature                    *feature.Definition
-	wanted, fleetDefault, live settings
-	origin                     string
-	memory                     Memory
-	justJoined, writeFinished  bool
-	joinedLately               bool
+	feature                          *feature.Definition
+	wanted, fleetDefault, live       settings
+	origin                           string
+	memory                           Memory
+	mayGetLateDefault, writeFinished bool
+	joinedLately                     bool
 }
 
 func (g given) member() Member {
 	m := Member{
-		Feature:       g.feature,
-		Wanted:        g.wanted.spec(),
-		Default:       g.fleetDefault.spec(),
-		Live:          g.live.spec(),
-		Origin:        g.origin,
-		Memory:        g.memory,
-		JustJoined:    g.justJoined,
-		JoinedLately:  g.joinedLately,
-		WriteFinished: g.writeFinished,
+		Feature:           g.feature,
+		Wanted:            g.wanted.spec(),
+		Default:           g.fleetDefault.spec(),
+		Live:              g.live.spec(),
+		Origin:            g.origin,
+		Memory:            g.memory,
+		MayGetLateDefault: g.mayGetLateDefault,
+		JoinedLately:      g.joinedLately,
+		WriteFinished:     g.writeFinished,
 	}
 	if m.Feature == nil {
 		m.Feature = configSync

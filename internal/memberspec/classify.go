@@ -18,8 +18,8 @@ type Member struct {
 	// Origin is Hub's word for where Live came from. Hub often leaves it blank.
 	Origin string
 	Memory Memory
-	// JustJoined says that the membership is new, so the live spec may be a fleet default that landed on top of our write.
-	JustJoined bool
+	// MayGetLateDefault says that the membership is new, so the live spec may be a fleet default that landed on top of our write.
+	MayGetLateDefault bool
 	// JoinedLately says that the membership is only hours old.
 	JoinedLately bool
 	// WriteFinished says that Google has reported our latest write as done.
@@ -46,6 +46,8 @@ type Classified struct {
 
 	// wanted, fleetDefault and live are the member's three specs, flattened for comparing.
 	wanted, fleetDefault, live feature.Fields
+	// hasStrayFields says that the policies set fields of another kind of source than the member's, which Wanted leaves out.
+	hasStrayFields bool
 	// held is the write of ours that the live spec holds. It is set when Class is Ours,
 	// and points into Memory.Writes.
 	held *Write
@@ -55,12 +57,14 @@ type Classified struct {
 
 // Classify says whose the live spec is.
 func Classify(m Member) Classified {
-	m.Wanted = m.Feature.Meant(m.Wanted)
+	meant := m.Feature.Meant(m.Wanted)
+	m.Wanted = m.Feature.WithoutStrayFields(meant, m.Live, m.Default)
 	c := Classified{
-		Member:       m,
-		wanted:       m.Feature.Fields(m.Wanted),
-		fleetDefault: m.Feature.Fields(m.Default),
-		live:         m.Feature.Fields(m.Live),
+		hasStrayFields: !maps.Equal(m.Feature.Fields(m.Wanted), m.Feature.Fields(meant)),
+		Member:         m,
+		wanted:         m.Feature.Fields(m.Wanted),
+		fleetDefault:   m.Feature.Fields(m.Default),
+		live:           m.Feature.Fields(m.Live),
 	}
 	if len(m.Live) == 0 {
 		return c.asAbsent()
@@ -128,9 +132,12 @@ func (c Classified) asRemembered(secrets string) string {
 
 func (c Classified) asInherited() Classified {
 	c.Class = Inherits
+	copied, isOurCopy := c.ourCopy()
 	switch {
 	case c.liveIsDefault():
 		c.base = c.fleetDefault
+	case isOurCopy:
+		c.base = copied.Base
 	case len(c.Memory.Base) > 0 && c.Feature.Same(c.live, c.Memory.Base):
 		c.base = c.Memory.Base
 	default:
@@ -156,7 +163,7 @@ func FromFleet(origin string) bool { return origin == "FLEET" || origin == "FLEE
 // looksInherited takes Hub's word for the origin. Where that is blank, it compares the live spec
 // with each fleet default that the member may have been given.
 func (c Classified) looksInherited() bool {
-	if FromFleet(c.Origin) || c.holdsOurCopy() {
+	if _, isOurCopy := c.ourCopy(); isOurCopy || FromFleet(c.Origin) {
 		return true
 	}
 	if c.Origin == "USER" {
@@ -173,19 +180,19 @@ func (c Classified) looksInherited() bool {
 	}
 	// The default may have changed since it was copied: by our sync, or late onto a new member.
 	return slices.ContainsFunc(c.Memory.Writes, func(w Write) bool {
-		mayHaveBeenCopied := w.Sync || c.JustJoined
+		mayHaveBeenCopied := w.Sync || c.MayGetLateDefault
 		return mayHaveBeenCopied && len(w.Base) > 0 && c.Feature.Same(c.live, w.Base)
 	})
 }
 
-// holdsOurCopy reports whether the live spec is a fleet default that we wrote out, which Hub gives another origin.
-func (c Classified) holdsOurCopy() bool {
+// ourCopy returns the write by which we gave the member a fleet default's own fields, if the live spec is that.
+func (c Classified) ourCopy() (Write, bool) {
 	for _, w := range slices.Backward(c.Memory.Writes) {
 		if !w.Sync && c.Feature.Same(c.live, w.Spec) {
-			return w.Copy
+			return w, w.Copy
 		}
 	}
-	return false
+	return Write{}, false
 }
 
 // liveIsDefault counts an empty default too, since Hub copies that and fills it in.
@@ -260,7 +267,7 @@ func (c Classified) findHeldWrite() *Write {
 		if w.Confirmed {
 			maps.Copy(setLater, w.Want)
 		}
-		if w.Confirmed && w.GivesDefault() {
+		if w.Confirmed && w.givesDefault() {
 			maps.Copy(setLater, w.Spec)
 		}
 	}
@@ -269,7 +276,7 @@ func (c Classified) findHeldWrite() *Write {
 
 // recognizable reports whether finding the write's fields in a live spec shows that we put them there.
 func (w Write) recognizable() bool {
-	if w.GivesDefault() {
+	if w.givesDefault() {
 		return false
 	}
 	return w.Confirmed || len(w.Changed) > 0
@@ -279,7 +286,9 @@ func (w Write) recognizable() bool {
 func (c Classified) DefaultChanged() bool {
 	switch c.Class {
 	case Inherits:
-		return !c.liveIsDefault()
+		_, isOurCopy := c.ourCopy()
+		differsOnlyInVersion := isOurCopy && c.Feature.Same(c.base, c.fleetDefault)
+		return !c.liveIsDefault() && !differsOnlyInVersion
 	case Ours:
 		return !c.Feature.Same(c.base, c.fleetDefault)
 	default:
@@ -309,6 +318,15 @@ func (c Classified) Held() (Write, bool) {
 
 // HoldsLatestWrite reports whether the live spec is as we last left it.
 func (c Classified) HoldsLatestWrite() bool { return c.Class == Ours && !c.laterWriteWasLost() }
+
+// HasDefaultThatWeGave reports whether our latest write gave the member a fleet default, and it still has that.
+func (c Classified) HasDefaultThatWeGave() bool {
+	if c.Class != Inherits || len(c.Memory.Writes) == 0 {
+		return false
+	}
+	latest := c.Memory.Writes[len(c.Memory.Writes)-1]
+	return latest.givesDefault() && c.Feature.Same(c.live, latest.Spec)
+}
 
 // ChangedBy returns the fields of the live spec that a write would change.
 func (c Classified) ChangedBy(w Write) []feature.Path {

@@ -61,7 +61,7 @@ func TestClassify(t *testing.T) {
 		},
 		{
 			name:  "inherits: a default that has changed since landed late on top of our write",
-			given: given{fleetDefault: newDefault, live: oldDefault, memory: weWrote(landed(prod, oldDefault)), justJoined: true},
+			given: given{fleetDefault: newDefault, live: oldDefault, memory: weWrote(landed(prod, oldDefault)), mayGetLateDefault: true},
 			want:  Inherits,
 		},
 		{

@@ -73,6 +73,9 @@ func Decide(c Classified, options Options) Decision {
 	default:
 		d = c.decideInheritedOrOurs(options)
 	}
+	if c.hasStrayFields {
+		d.Remark = SourceKept
+	}
 	if options.KeepRepairs && c.undone() {
 		return c.leave(Conflict, "")
 	}
@@ -86,23 +89,32 @@ func (c Classified) hasNothingToTurnOff() bool {
 	return c.Class != Ours && def.OnlyTurnsOff(c.Wanted) && def.InstallsNothing(c.Live) && !mayInherit
 }
 
-// TurnedOffByHand reports whether the policies ask for a fleet default that is on, and someone else has turned the feature off.
+// TurnedOffByHand reports whether someone else has turned off a feature that is meant to be on: by the fleet default
+// that the policies ask for, or by our last write. Where the policies set the switch or the source, that is a plain conflict.
 func (c Classified) TurnedOffByHand() bool {
 	def := c.Feature
-	if !c.asksForDefault() || def.Position(c.Default) != feature.On || def.Position(c.Live) != feature.Off {
+	if def.Position(c.Live) != feature.Off || def.TurnsOff(c.Wanted) {
+		return false
+	}
+	if c.asksForDefault() && def.Position(c.Default) != feature.On {
 		return false
 	}
 	if c.Class == Ours {
-		return !def.Same(c.live, c.held.Spec) && def.PositionOf(c.held.Spec) != feature.Off
+		return def.PositionOf(c.held.Spec) != feature.Off
 	}
-	return c.Class == Theirs
+	return c.Class == Theirs && c.asksForDefault()
 }
 
 func (c Classified) decideTurnedOffByHand(options Options) Decision {
-	if !options.Overwrite {
+	const why = "it was turned off by hand, and onConflict is overwrite"
+	switch {
+	case !options.Overwrite:
 		return c.leave(Conflict, "")
+	case c.asksForDefault():
+		return c.give(c.compose(c.Default, c.fleetDefault, options), why)
+	default:
+		return c.apply(c.compose(c.Feature.Merge(c.Live, c.held.Spec.Spec()), c.base, options), why)
 	}
-	return c.give(c.compose(c.Default, c.fleetDefault, options), "it was turned off by hand, and onConflict is overwrite")
 }
 
 func (c Classified) decideAbsent(options Options) Decision {

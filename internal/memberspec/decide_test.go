@@ -221,7 +221,7 @@ func TestWhenADefaultLandsLateOrChanges(t *testing.T) {
 	checkDecisions(t, []decideRow{
 		{
 			name:  "a default that landed on top of our write is written over",
-			given: given{wanted: prod, fleetDefault: oldDefault, live: oldDefault, memory: weWrote(landed(prod, oldDefault)), justJoined: true},
+			given: given{wanted: prod, fleetDefault: oldDefault, live: oldDefault, memory: weWrote(landed(prod, oldDefault)), mayGetLateDefault: true},
 			write: settings{repo: "old", dir: "prod", enabled: true}, outcome: Applied,
 		},
 		{name: "a member that inherits stays as it is", given: inheriting, outcome: CoveredByDefault, remark: DefaultChanged},

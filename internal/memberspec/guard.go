@@ -54,15 +54,21 @@ func (c Classified) namesSource() bool {
 	return slices.ContainsFunc(c.Feature.Sources(), func(s feature.Source) bool { return c.wanted[s.Address] != "" })
 }
 
-// sourceToBringBack returns the source that a write of ours took off the member, if merged has none and that write no longer holds.
+// sourceToBringBack returns a source for a spec of ours that has none: the one that a rollback goes back to, or else
+// the fleet default's, when the policies have just stopped turning the feature off, or begun to ask for the default.
 func (c Classified) sourceToBringBack(merged feature.Spec, options Options) feature.Spec {
 	def := c.Feature
 	_, hasSource := def.SourceOf(merged)
+	_, runsOne := def.SourceOf(c.Live)
+	if runsOne && options.RollbackTo == nil {
+		return nil // partToKeep decides about that
+	}
 	if c.held == nil || hasSource || def.TurnsOff(c.Wanted) || c.namesSource() {
 		return nil
 	}
 	from := options.RollbackTo.Spec()
-	if options.RollbackTo == nil && def.TurnsOff(c.held.Want.Spec()) {
+	nowAsksForDefault := c.asksForDefault() && len(c.held.Want) > 0
+	if options.RollbackTo == nil && (nowAsksForDefault || def.TurnsOff(c.held.Want.Spec())) {
 		from = c.Default
 	}
 	source, found := def.SourceOf(from)

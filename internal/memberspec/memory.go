@@ -105,5 +105,5 @@ func (m Memory) withLatestConfirmed(live feature.Fields) Memory {
 	return m
 }
 
-// GivesDefault reports whether the write leaves the member with the fleet default.
-func (w Write) GivesDefault() bool { return w.Sync || w.Copy }
+// givesDefault reports whether the write leaves the member with the fleet default.
+func (w Write) givesDefault() bool { return w.Sync || w.Copy }

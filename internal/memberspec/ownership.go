@@ -54,7 +54,7 @@ func (c Classified) alternatives() []alternative {
 }
 
 // droppedFields returns the fields that we set and the policies no longer do. The version is never
-// among them, since omitting it upgrades.
+// among them, and nor are automatic upgrades, since omitting either gives Hub's latest.
 func (c Classified) droppedFields() []feature.Path {
 	if c.held == nil {
 		return nil
@@ -64,7 +64,8 @@ func (c Classified) droppedFields() []feature.Path {
 		ours = append(ours, c.held.Kept...)
 	}
 	return slices.DeleteFunc(ours, func(path feature.Path) bool {
-		return c.wanted[path] != "" || path == c.Feature.Version
+		value, _ := c.Live.Get(path)
+		return c.wanted[path] != "" || c.Feature.DecidesVersion(path, value)
 	})
 }
 
@@ -108,7 +109,7 @@ func (c Classified) fieldsOthersAdded() feature.Spec {
 	ours := slices.Concat(c.held.Want.Paths(), c.droppedFields())
 	for path, value := range c.Live.Leaves() {
 		fromServer := path == c.Feature.Version || c.Feature.ServerFilled(c.live, path)
-		if c.live[path] == "" || c.followsDefault(path, value) || slices.Contains(ours, path) || fromServer {
+		if c.live[path] == "" || c.fieldMovesWithDefault(path, value) || slices.Contains(ours, path) || fromServer {
 			continue
 		}
 		added.Set(path, value)
@@ -116,8 +117,8 @@ func (c Classified) fieldsOthersAdded() feature.Spec {
 	return added
 }
 
-// followsDefault reports whether a field of our live spec goes where the fleet default goes.
-func (c Classified) followsDefault(path feature.Path, value any) bool {
+// fieldMovesWithDefault reports whether a field of our live spec goes where the fleet default goes.
+func (c Classified) fieldMovesWithDefault(path feature.Path, value any) bool {
 	source, _ := c.Feature.SourceOf(c.Live)
 	ofOwnRepository := source.Binds(path, value) && source.Differs(c.Live, c.base.Spec())
 	if ofOwnRepository || slices.Contains(c.held.Kept, path) {

@@ -53,7 +53,7 @@ func beginRollout(status, old store.PolicyStatus, now time.Time) store.PolicySta
 	if status.Mode == policy.Enforce && old.Mode != policy.Enforce {
 		r.EnforcedSince = now
 	}
-	changesNothing := status.Mode != policy.Enforce && old.Mode != policy.Enforce && !r.Underway()
+	changesNothing := status.Mode != policy.Enforce && old.Mode != policy.Enforce && status.LastEnforced == old.LastEnforced && !r.Underway()
 
 	r.GatesWrites = true
 	r.Sequence = max(r.Sequence+1, status.LiveRevision)

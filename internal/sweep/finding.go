@@ -35,7 +35,8 @@ func shouldRecordError(last enroll.Record, err error) bool {
 // Concerns reports whether a policy matches a finding's cluster in any of its texts, or used to.
 // A text that cannot be evaluated for the cluster counts as a match.
 func Concerns(f Finding, id string, texts []*policy.Policy) bool {
-	if slices.Contains(f.Input.Last.Policies, id) {
+	// A dry run that was enforced on the cluster is only among its revisions.
+	if slices.Contains(f.Input.Last.Policies, id) || f.Input.Last.Revisions[id] != 0 {
 		return true
 	}
 	subject := f.Input.Subject()
