@@ -57,7 +57,9 @@ func asRFC3339(text string) string {
 var (
 	lengthPart = regexp.MustCompile(`(\d+(?:\.\d+)?) ?([a-z]+)`)
 	lengthForm = regexp.MustCompile(`^(?:` + lengthPart.String() + ` ?)+$`)
-	units      = map[string]time.Duration{
+	// bareM is a unit that may mean minutes or months.
+	bareM = regexp.MustCompile(`\d\s*M(?:[^A-Za-z]|$)`)
+	units = map[string]time.Duration{
 		"s": time.Second, "sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,
 		"m": time.Minute, "min": time.Minute, "mins": time.Minute, "minute": time.Minute, "minutes": time.Minute,
 		"h": time.Hour, "hr": time.Hour, "hrs": time.Hour, "hour": time.Hour, "hours": time.Hour,
@@ -68,9 +70,12 @@ var (
 )
 
 // ParseLength reads what time.ParseDuration does, and also days, weeks and units in words, such as 7d or
-// "2 hours". It refuses a negative length.
+// "2 hours". It refuses a negative length, and a capital M as a unit.
 func ParseLength(text string) (time.Duration, error) {
 	const longest = 100 * 365 * day
+	if bareM.MatchString(text) {
+		return 0, errNoLength
+	}
 	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 	if length, err := time.ParseDuration(text); err == nil && length >= 0 {
 		return length, nil

@@ -1,5 +1,6 @@
 // Package hold reads a hold as a person types it in the console, and says what is wrong with it.
-// Holds are typed during incidents, so a mistake never makes one shorter than its author may have meant.
+// Holds are typed during incidents, so a mistake is noted and does not void the hold. Of several
+// readings the longest counts, and a hold with no end that can be read lasts a day.
 // It does no I/O, and of ours may import only enroll.
 package hold
 
