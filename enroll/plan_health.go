@@ -53,23 +53,35 @@ func (p *planner) withHealth(name feature.Name, status FeatureStatus) FeatureSta
 }
 
 // followUnmanagedFeatures keeps the health of what we wrote in the record after the policies have
-// dropped it. Deleting a bad policy does not mend the cluster.
+// dropped it, or have become dry runs. Deleting a bad policy does not mend the cluster.
 func (p *planner) followUnmanagedFeatures() {
 	if p.gone() {
 		return
 	}
 	for _, def := range feature.All {
 		status := p.Record.Features[def.Name]
-		live, read := p.Observed.watchedSpecs[def.Name]
+		live, read := p.unmanagedFeature(def.Name)
 		switch {
 		case status.Outcome != Unmanaged:
 		case len(live.Spec) > 0:
-			p.Record.Features[def.Name] = p.withState(def.Name, FeatureStatus{Outcome: Unmanaged})
-		case !read && p.ledger.Features[def.Name].wasWritten():
+			p.Record.Features[def.Name] = p.withState(def.Name, status)
+		case read:
+			p.Record.Features[def.Name] = status.withStateOf(FeatureStatus{})
+		case p.ledger.Features[def.Name].wasWritten():
 			// A read that failed says nothing, so what was last known stays.
 			p.Record.Features[def.Name] = status.withStateOf(p.Last.Features[def.Name])
 		}
 	}
+}
+
+// unmanagedFeature returns what was read of a feature that every run reads. That leaves out a default
+// which has just been let go, since no later run would keep its health true.
+func (p *planner) unmanagedFeature(name feature.Name) (_ MemberFeature, read bool) {
+	if live, read := p.Observed.Specs[name]; read && p.names(name) {
+		return live, true
+	}
+	live, read := p.Observed.watchedSpecs[name]
+	return live, read
 }
 
 // warnOfIstiod warns of a mesh on the control plane that is going away, whoever installed it.

@@ -77,7 +77,10 @@ func (r Record) healthFix() string {
 		feature.Error:   "is in error",
 	}[status.Health]
 	remedy := "Repair the cause on the cluster, or correct the policy or the fleet default."
-	if status.Outcome == Unmanaged {
+	switch {
+	case status.Reason == PolicyInDryRun:
+		remedy = "A policy that set it is now a dry run, so repair it by hand, or set that policy to enforce or off."
+	case status.Outcome == Unmanaged:
 		remedy = "No policy sets it any more, so repair it or turn it off, by hand or with a policy."
 	}
 	return fmt.Sprintf("%s %s. %s For Google's account, run gcloud container fleet %s describe --project %s.",
