@@ -26,6 +26,9 @@ func TestPolicyControllerIsGivenOnlyToAClusterThatCanRunIt(t *testing.T) {
 	const wantsDefault = "features: {policycontroller: {}}"
 	tooNew := runsGKE("1.39.0-gke.100")
 	defaultIsOn := fleetDefault(feature.PolicyController, policyControllerSpec("ENABLED"))
+	defaultWith := func(hubConfig map[string]any) edit {
+		return fleetDefault(feature.PolicyController, feature.Spec{"policyControllerHubConfig": hubConfig})
+	}
 	oldDefault := fleetDefault(feature.ConfigManagement, configSyncWithOldBlock)
 	fleetLacksIt := func(in *Input) { delete(in.Observed.Features, feature.PolicyController) }
 	tests := []struct {
@@ -43,6 +46,9 @@ func TestPolicyControllerIsGivenOnlyToAClusterThatCanRunIt(t *testing.T) {
 		{name: "a policy's old block", story: story{tooNew, policies("features: {configmanagement: {policyController: {enabled: true}}}")}},
 		{name: "the fleet's feature is not enabled for it", story: story{tooNew, fleetLacksIt, policies(wantsPolicyController, "fleet: {enableFeatures: true}")}},
 		{name: "the fleet default", story: story{tooNew, defaultIsOn, policies(wantsDefault)}},
+		{name: "a default without installSpec", story: story{tooNew, defaultWith(map[string]any{"logDeniesEnabled": true}), policies(wantsDefault)}},
+		{name: "a default with an empty block", story: story{tooNew, defaultWith(map[string]any{}), policies(wantsDefault)}},
+		{name: "a default whose installSpec is unspecified", story: story{tooNew, defaultWith(map[string]any{"installSpec": "INSTALL_SPEC_UNSPECIFIED"}), policies(wantsDefault)}},
 		{
 			name:  "a changed default that is followed",
 			story: story{tooNew, defaultIsOn, liveSpec(feature.PolicyController, policyControllerSpec("NOT_INSTALLED"), "FLEET_OUT_OF_SYNC"), policies(wantsDefault, "followDefaults: true")},

@@ -51,6 +51,8 @@ type Definition struct {
 	zeroMatters []string
 	// switches lists the fields that turn the feature on or off. The first that a spec sets counts.
 	switches []switchField
+	// unswitched is the position of a spec that is there, but sets no switch and has no source.
+	unswitched Position
 	// sources lists the places where the feature can get its content. With no switch set, it is on if it has one.
 	sources []Source
 	// alternatives lists the pairs of fields that cannot be set together.
@@ -155,6 +157,8 @@ var All = []*Definition{
 			"INSTALL_SPEC_ENABLED": On, "INSTALL_SPEC_NOT_INSTALLED": Off,
 			"INSTALL_SPEC_SUSPENDED": HandedOver, "INSTALL_SPEC_DETACHED": HandedOver,
 		}}},
+		// Google says only that a spec without installSpec is "unknown", so it may well be installed.
+		unswitched:          On,
 		meaningfulWhenEmpty: []Path{hub + ".policyContent.bundles.*", hub + ".monitoring"},
 		zeroMatters:         []string{"auditIntervalSeconds", "constraintViolationLimit", "replicaCount"},
 		complete:            installPolicyController,

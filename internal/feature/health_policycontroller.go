@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var (
@@ -16,12 +17,6 @@ var (
 	installedByPolicyControllerCode = map[string]bool{
 		"ACTIVE": true, "UPDATING": true, "SUSPENDED": true, "DECOMMISSIONING": true,
 		"NOT_INSTALLED": false, "INSTALLING": false,
-	}
-	// codeByInstallSpec gives the state that a spec asks for. Any other spec asks for ACTIVE.
-	codeByInstallSpec = map[string]string{
-		"INSTALL_SPEC_NOT_INSTALLED": "NOT_INSTALLED",
-		"INSTALL_SPEC_SUSPENDED":     "SUSPENDED",
-		"INSTALL_SPEC_DETACHED":      "DETACHED",
 	}
 	// A component that runs gives its version as its details.
 	versionDetails = regexp.MustCompile(`^\d+\.\d+\.\d+$`)
@@ -54,7 +49,7 @@ func policyControllerHealth(s *State, r reading) {
 		s.Version = details
 	}
 
-	wanted := cmp.Or(codeByInstallSpec[r.spec.Text(hub+".installSpec")], "ACTIVE")
+	wanted := wantedControllerCode(r)
 	// Hub may drop the details of a member from which it has removed everything.
 	shown := cmp.Or(state.State, "NOT_INSTALLED")
 	switch {
@@ -67,6 +62,19 @@ func policyControllerHealth(s *State, r reading) {
 		s.noteControllerBehind(r, content.BundleStates)
 	case state.State != "":
 		s.note(Healthy, "")
+	}
+}
+
+// wantedControllerCode gives the state that the spec asks for.
+func wantedControllerCode(r reading) string {
+	switch r.def.Position(r.spec) {
+	case On:
+		return "ACTIVE"
+	case HandedOver:
+		// SUSPENDED and DETACHED are named after the setting.
+		return strings.TrimPrefix(r.spec.Text(hub+".installSpec"), "INSTALL_SPEC_")
+	default:
+		return "NOT_INSTALLED"
 	}
 }
 

@@ -20,17 +20,29 @@ type switchField struct {
 }
 
 // Position reads a whole spec, as it is sent or as Hub shows it. An absent spec is Off.
-func (d *Definition) Position(spec Spec) Position { return d.PositionOf(d.Fields(spec)) }
+func (d *Definition) Position(spec Spec) Position {
+	if len(spec) == 0 {
+		return Off
+	}
+	return d.positionOfPresent(d.Fields(spec))
+}
 
 // PositionOf is Position for a spec that has been flattened, whose source may be only a digest.
 func (d *Definition) PositionOf(fields Fields) Position {
+	if len(fields) == 0 {
+		return Off
+	}
+	return d.positionOfPresent(fields)
+}
+
+func (d *Definition) positionOfPresent(fields Fields) Position {
 	if position, stated := d.statedPosition(fields.Spec()); stated {
 		return position
 	}
 	if d.HasSource(fields) {
 		return On
 	}
-	return Off
+	return d.unswitched
 }
 
 // HasSource reports whether a flattened spec has anything of a source.
