@@ -50,6 +50,9 @@ type ledger struct {
 	// Containerd is nil until a policy has asked for a containerdConfig.
 	Containerd *containerdLedger `json:"containerd,omitempty"`
 
+	// Notices holds the warnings of what Google is ending, for a run that cannot list the member's specs.
+	Notices []string `json:"notices,omitempty"`
+
 	Attempts map[attemptKey]attempt `json:"attempts,omitempty"`
 	Repeats  repeats                `json:"repeats,omitempty"`
 	// Watches follows the writes that were sent under a place or as a rollback, oldest first.

@@ -29,7 +29,6 @@ func plan(in Input, l ledger) Result {
 	if in.managed() {
 		p.planEnrollment()
 		p.warnOfRetirements()
-		p.warnOfIstiod()
 	}
 	p.followUnmanagedFeatures()
 	p.concludeWaiting()

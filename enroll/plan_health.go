@@ -2,7 +2,6 @@ package enroll
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -82,21 +81,6 @@ func (p *planner) unmanagedFeature(name feature.Name) (_ MemberFeature, read boo
 	}
 	live, read := p.Observed.watchedSpecs[name]
 	return live, read
-}
-
-// warnOfIstiod warns of a mesh on the control plane that is going away, whoever installed it.
-func (p *planner) warnOfIstiod() {
-	mesh := p.liveFeature(feature.ServiceMesh)
-	if len(mesh.Spec) == 0 {
-		mesh = p.Observed.listedSpecs[feature.ServiceMesh]
-	}
-	warnedBefore := p.Last.ClusterID == p.clusterID() && slices.Contains(p.Last.Warnings, feature.IstiodNotice)
-	stillStands := warnedBefore && p.Observed.listedSpecs == nil // nothing that was read says otherwise
-	// Only v1 is known to show the state of a member that has no spec, and a run must make the same record as a scan.
-	runsIstiod := len(mesh.Spec) > 0 && mesh.State.Notice == feature.IstiodNotice
-	if runsIstiod || stillStands {
-		p.warn(feature.IstiodNotice)
-	}
 }
 
 // wasWritten reports whether we have ever sent the member settings for the feature.

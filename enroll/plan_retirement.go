@@ -1,7 +1,6 @@
 package enroll
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -59,31 +58,25 @@ func isKnownToBeBelow(version, limit string) bool {
 	return actualErr == nil && firstErr == nil && !actual.AtLeast(first)
 }
 
-// warnOfRetirements warns of each such feature that the member has, whoever installed it.
+// warnOfRetirements warns of all that Google is ending and the member has, whoever installed it.
 func (p *planner) warnOfRetirements() {
+	var notices []string
+	if p.Observed.listedSpecs == nil {
+		notices = slices.Clone(p.ledger.Notices) // nothing that was read says otherwise
+	}
 	for _, def := range feature.All {
-		notice := def.RetirementNotice()
-		if notice == "" {
-			continue
+		live := p.liveFeature(def.Name)
+		if len(live.Spec) == 0 {
+			live = p.Observed.listedSpecs[def.Name]
 		}
-		warning := fmt.Sprintf("The cluster has %s. %s. Replace it, and then uninstall it.", def.Title, notice)
-		warnedBefore := p.Last.ClusterID == p.clusterID() && slices.Contains(p.Last.Warnings, warning)
-		stillStands := warnedBefore && p.Observed.listedSpecs == nil // nothing that was read says otherwise
-		if stillStands || p.hasInstalled(def) {
-			p.warn(warning)
+		// Only v1 is known to show the state of a member that has no spec, and a run must make the same record as a scan.
+		if len(live.Spec) > 0 {
+			notices = append(notices, def.Notices(live.Spec, live.State)...)
 		}
 	}
-}
-
-func (in *Input) hasInstalled(wanted *feature.Definition) bool {
-	for _, def := range feature.All {
-		live, confirmed := in.Observed.Specs[def.Name]
-		if !confirmed {
-			live = in.Observed.listedSpecs[def.Name]
-		}
-		if slices.ContainsFunc(def.Installs(live.Spec), func(i feature.Installed) bool { return i.Feature == wanted }) {
-			return true
-		}
+	slices.Sort(notices)
+	p.ledger.Notices = slices.Compact(notices)
+	for _, notice := range p.ledger.Notices {
+		p.warn(notice)
 	}
-	return false
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
 )
 
@@ -34,7 +33,9 @@ func (e *exam) checkRetirements(ctx context.Context, n *needs) {
 			entry, err := e.bulk.MemberFeatureOrState(ctx, m.Name, def)
 			if err != nil {
 				e.unread(check, n.ID, "the members' features", err)
-			} else if notice := noticeFor(def, entry); notice != "" {
+				continue
+			}
+			for _, notice := range def.Notices(entry.Spec, entry.State) {
 				membersByNotice[notice] = append(membersByNotice[notice], m.Name.Location+"/"+m.Name.ID)
 			}
 		}
@@ -46,16 +47,6 @@ func (e *exam) checkRetirements(ctx context.Context, n *needs) {
 	if len(e.findings) == before {
 		e.report(OK, check, n.ID, "No member runs anything that Google is known to be ending.", "")
 	}
-}
-
-// noticeFor says what is ending of a member's feature, or returns "". A feature counts from when its
-// spec asks for it until its state shows that it is gone.
-func noticeFor(def *feature.Definition, entry enroll.MemberFeature) string {
-	present := def.Position(entry.Spec) != feature.Off || entry.State.IsInstalled()
-	if notice := def.RetirementNotice(); notice != "" && present {
-		return notice + "."
-	}
-	return entry.State.Notice
 }
 
 func nameMembers(members []string) string {

@@ -61,6 +61,8 @@ type Definition struct {
 	otherParts []Path
 	// refused lists the fields that the server may still show, but no longer accepts.
 	refused []Path
+	// retirement is set for a feature that Google is ending.
+	retirement *Retirement
 	// complete, if set, adjusts a spec that is about to be sent, so that its settings take effect.
 	complete func(Spec)
 	// health, if set, reads the feature's own part of a member's state. The overall code is always read.
@@ -161,6 +163,7 @@ var All = []*Definition{
 		unswitched:          On,
 		meaningfulWhenEmpty: []Path{hub + ".policyContent.bundles.*", hub + ".monitoring"},
 		zeroMatters:         []string{"auditIntervalSeconds", "constraintViolationLimit", "replicaCount"},
+		retirement:          &Retirement{SupportEnds: "2027-12-31", FirstGKEWithout: "1.39"},
 		complete:            installPolicyController,
 		health:              policyControllerHealth,
 	},

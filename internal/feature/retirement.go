@@ -9,14 +9,12 @@ type Retirement struct {
 	FirstGKEWithout string
 }
 
-var retirements = map[Name]Retirement{
-	PolicyController: {SupportEnds: "2027-12-31", FirstGKEWithout: "1.39"},
-}
-
 // Retirement returns Google's notice for the feature, if there is one.
 func (d *Definition) Retirement() (_ Retirement, isRetiring bool) {
-	retirement, isRetiring := retirements[d.Name]
-	return retirement, isRetiring
+	if d.retirement == nil {
+		return Retirement{}, false
+	}
+	return *d.retirement, true
 }
 
 // RetirementNotice says what the feature's retirement means for a cluster, as a sentence without its
@@ -28,4 +26,23 @@ func (d *Definition) RetirementNotice() string {
 	}
 	return "Google has deprecated " + d.Title + ": support ends on " + retirement.SupportEnds +
 		", and a cluster that has it cannot be upgraded to GKE " + retirement.FirstGKEWithout
+}
+
+// Notices warns of each thing that Google is ending and that a member has, going by its spec and state
+// for this feature. A feature counts from when a spec asks for it until its state shows that it is gone.
+func (d *Definition) Notices(spec Spec, state State) []string {
+	installs := d.Installs(spec)
+	if d.Position(spec) == Off && state.IsInstalled() {
+		installs = append(installs, Installed{Feature: d})
+	}
+	var notices []string
+	for _, installed := range installs {
+		if notice := installed.Feature.RetirementNotice(); notice != "" {
+			notices = append(notices, notice+". Replace it, and then uninstall it.")
+		}
+	}
+	if state.Notice != "" {
+		notices = append(notices, state.Notice)
+	}
+	return notices
 }
