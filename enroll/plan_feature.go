@@ -66,7 +66,7 @@ func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity
 	if flaws := p.Desired.FlawsUnder(field); len(flaws) > 0 {
 		return FeatureStatus{}, p.flawProblem(flaws[0])
 	}
-	nothingToGive := len(p.Desired.Features[def.Name]) == 0 && len(p.Observed.Features[def.Name].Default) == 0
+	nothingToGive := len(p.wantedOrDefault(def.Name)) == 0
 	if nothingToGive && !p.names(def.Name) {
 		return p.letGo(def.Name), nil
 	}
@@ -97,11 +97,15 @@ func (p *planner) planFeature(def *feature.Definition, identity workloadIdentity
 
 // onlyTurnsOff reports whether the policies, or the fleet default that they ask for, turn a feature off and nothing on.
 func (in *Input) onlyTurnsOff(def *feature.Definition) bool {
-	wanted := in.Desired.Features[def.Name]
-	if len(wanted) == 0 {
-		wanted = in.Observed.Features[def.Name].Default
+	return def.OnlyTurnsOff(in.wantedOrDefault(def.Name))
+}
+
+// wantedOrDefault returns the settings that the policies give a feature. With none, as in {}, that is the fleet default.
+func (in *Input) wantedOrDefault(name feature.Name) feature.Spec {
+	if wanted := in.Desired.Features[name]; len(wanted) > 0 {
+		return wanted
 	}
-	return def.OnlyTurnsOff(wanted)
+	return in.Observed.Features[name].Default
 }
 
 // planEnabling makes sure of the fleet's feature, without which Hub accepts a member's spec and does nothing.

@@ -68,12 +68,9 @@ func (p *planner) hasFeature(name feature.Name) bool {
 // yet. Such a feature can be healthy, but only in the sense that it is off as that spec asks.
 func (p *planner) yetToBeTurnedOn(name feature.Name) bool {
 	def := feature.Lookup(string(name))
-	wanted, named := p.Desired.Features[name]
-	if named && len(wanted) == 0 {
-		wanted = p.Observed.Features[name].Default
-	}
+	wantedOn := p.names(name) && def.Position(p.wantedOrDefault(name)) == feature.On
 	live := p.Observed.Specs[name]
-	return def.Position(wanted) == feature.On && def.Position(live.Spec) != feature.On && !live.State.IsInstalled()
+	return wantedOn && def.Position(live.Spec) != feature.On && !live.State.IsInstalled()
 }
 
 func (p *planner) warnOfDefaultOutOfOrder(name feature.Name) {

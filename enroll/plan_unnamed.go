@@ -41,11 +41,11 @@ func (p *planner) howToStopFollowing(def *feature.Definition) string {
 
 // turningOff says how a policy keeps a feature off the cluster, as far as one can.
 func turningOff(def *feature.Definition) string {
-	field, value := def.OffSetting()
-	if field == "" {
+	settings := def.OffSettings()
+	if len(settings) == 0 {
 		return ownSettings(def)
 	}
-	return fmt.Sprintf("set %s.%s to %s in a policy for this cluster", featureField(def.Name), field, value)
+	return fmt.Sprintf("set %s.%s to %v in a policy for this cluster", featureField(def.Name), settings[0].Path, settings[0].Value)
 }
 
 func ownSettings(def *feature.Definition) string {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/app"
+	"github.com/fleet-enroller/enroller/internal/sandbox/clock"
 )
 
 // connectTimeout is how long the first call may take, so that a wrong address fails within seconds.
@@ -44,6 +45,14 @@ func withClock(ctx context.Context, clock enroll.Clock) context.Context {
 	return context.WithValue(ctx, clockKey{}, clock)
 }
 
+// clockOf returns the clock that a command runs on.
+func clockOf(cmd *cobra.Command) enroll.Clock {
+	if given, ok := cmd.Context().Value(clockKey{}).(enroll.Clock); ok {
+		return given
+	}
+	return clock.NewReal(1)
+}
+
 // setting returns a variable's value: from its flag, or else from the environment.
 func setting(cmd *cobra.Command, name string) string {
 	if flag := cmd.Flag(connectionFlags[name]); flag != nil && flag.Changed {
@@ -66,8 +75,7 @@ func connect(cmd *cobra.Command) (*app.Services, error) {
 		if err != nil {
 			return nil, err
 		}
-		clock, _ := cmd.Context().Value(clockKey{}).(enroll.Clock)
-		return app.Open(cmd.Context(), cfg, app.Options{Log: io.Discard, Clock: clock})
+		return app.Open(cmd.Context(), cfg, app.Options{Log: io.Discard, Clock: clockOf(cmd)})
 	}
 	first, err := open(nil)
 	if err != nil {

@@ -6,22 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/doctor"
-	"github.com/fleet-enroller/enroller/internal/sandbox/clock"
 )
 
 func init() { commands = append(commands, doctorCommand) }
-
-// checkClockKey is the context key under which tests give doctor and smoke their clock.
-type checkClockKey struct{}
-
-func checkClock(cmd *cobra.Command) enroll.Clock {
-	if given, ok := cmd.Context().Value(checkClockKey{}).(enroll.Clock); ok {
-		return given
-	}
-	return clock.NewReal(1)
-}
 
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -39,7 +27,7 @@ that fixes each finding. It changes nothing, and exits with 1 if it finds a prob
 			return err
 		}
 		defer services.Close()
-		findings, err := doctor.Examine(cmd.Context(), services, checkClock(cmd).Now())
+		findings, err := doctor.Examine(cmd.Context(), services, services.Clock.Now())
 		if err != nil {
 			return err
 		}

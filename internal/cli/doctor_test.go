@@ -14,7 +14,7 @@ import (
 // runCheck runs doctor or smoke on the given clock.
 func (d *testDeployment) runCheck(ctx context.Context, clock enroll.Clock, args ...string) (stdout, stderr string, code int) {
 	var out, errs bytes.Buffer
-	code = run(context.WithValue(withEnvironment(ctx, d.env), checkClockKey{}, clock), args, nil, &out, &errs)
+	code = run(withClock(withEnvironment(ctx, d.env), clock), args, nil, &out, &errs)
 	return out.String(), errs.String(), code
 }
 

@@ -66,7 +66,7 @@ func newSmokeTest(cmd *cobra.Command, fleet, cluster string) (*smoke.Test, error
 	if err != nil {
 		return nil, fmt.Errorf("--cluster: %w", err)
 	}
-	clock := checkClock(cmd)
+	clock := clockOf(cmd)
 	cloud, err := gcp.New(cmd.Context(), gcp.Config{
 		Endpoint: setting(cmd, "ENROLLER_API_ENDPOINT"),
 		// There is no deployment, so the fleet's project stands in for its project.

@@ -65,9 +65,7 @@ func (e *exam) findNeeds(ctx context.Context) error {
 		unknown := err != nil && !sweep.IsServiceOffIn(project, err)
 		if unknown {
 			e.unread("reach", ref, "its clusters", err)
-		}
-		if unknown && project.Number != "" {
-			e.checkQuotaProject(err)
+			e.checkQuotaProject(project, err)
 		}
 		if len(names) > 0 || unknown {
 			e.project(ctx, ref).clusters = true

@@ -12,6 +12,7 @@ import (
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/gcp"
+	"github.com/fleet-enroller/enroller/internal/sweep"
 )
 
 // otherFleetAPIs are those that Google also lists for a fleet's project. Enrollment does not call them there.
@@ -70,8 +71,8 @@ func enable(project string, apis ...string) string {
 }
 
 // checkQuotaProject reports an API that is off in another project than the one whose clusters were listed.
-func (e *exam) checkQuotaProject(listErr error) {
-	if fault := gcp.Classify(listErr, ""); fault.Kind == enroll.ServiceOff {
+func (e *exam) checkQuotaProject(listed enroll.Project, listErr error) {
+	if fault := sweep.ServiceOffInQuotaProject(listed, listErr); fault != nil {
 		e.report(Problem, "APIs", fault.Project, "No clusters can be listed, since "+fault.Service+" is not enabled in the quota project.", enable(fault.Project, fault.Service))
 	}
 }

@@ -1,9 +1,6 @@
 package feature
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // oldPolicyController is the block through which Config Management installed Policy Controller, before
 // that was a feature of its own. Hub no longer accepts it, but an old fleet default may still hold it.
@@ -27,16 +24,4 @@ func (d *Definition) Installs(spec Spec) []Installed {
 		installed = append(installed, Installed{Feature: Lookup(string(PolicyController)), Through: oldPolicyController})
 	}
 	return installed
-}
-
-// OffSetting returns the field and the value that turn the feature off. The field is empty if there is none.
-func (d *Definition) OffSetting() (field Path, value string) {
-	for _, s := range d.switches {
-		for candidate, position := range s.positions {
-			if position == Off {
-				return s.path, fmt.Sprint(candidate)
-			}
-		}
-	}
-	return "", ""
 }

@@ -34,17 +34,3 @@ func TestWhatASpecInstalls(t *testing.T) {
 		}
 	}
 }
-
-func TestOffSetting(t *testing.T) {
-	for name, want := range map[Name]string{
-		ConfigManagement: "configSync.enabled=false",
-		IdentityService:  "=",
-		PolicyController: "policyControllerHubConfig.installSpec=INSTALL_SPEC_NOT_INSTALLED",
-		ServiceMesh:      "management=MANAGEMENT_NOT_INSTALLED",
-	} {
-		field, value := Lookup(string(name)).OffSetting()
-		if got := string(field) + "=" + value; got != want {
-			t.Errorf("%s is turned off by %s, want %s", name, got, want)
-		}
-	}
-}

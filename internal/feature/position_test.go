@@ -50,3 +50,16 @@ func TestMeant(t *testing.T) {
 		}
 	}
 }
+
+func TestOffSettings(t *testing.T) {
+	for name, want := range map[Name][]Alternative{
+		ConfigManagement: {{Path: "configSync.enabled", Value: false}},
+		IdentityService:  nil,
+		PolicyController: {{Path: "policyControllerHubConfig.installSpec", Value: "INSTALL_SPEC_NOT_INSTALLED"}},
+		ServiceMesh:      {{Path: "management", Value: "MANAGEMENT_NOT_INSTALLED"}},
+	} {
+		if diff := cmp.Diff(want, Lookup(string(name)).OffSettings()); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}

@@ -17,11 +17,21 @@ func IsServiceOffIn(project enroll.Project, err error) bool {
 	return ok && fault.Kind == enroll.ServiceOff && project.Is(fault.Project)
 }
 
-// blameQuotaProject adds the cause and the fix to the error of a project's list, if that is about an API
-// that is off in another project. It returns any other error as it is.
-func blameQuotaProject(listed enroll.Project, err error) error {
+// ServiceOffInQuotaProject returns the fault in the error of a project's list, if that is about an API
+// that is off in another project. Otherwise it returns nil. Google names a project by its number, so
+// without the listed one's there is no telling.
+func ServiceOffInQuotaProject(listed enroll.Project, err error) *enroll.Fault {
 	fault, ok := errors.AsType[*enroll.Fault](err)
-	if !ok || fault.Kind != enroll.ServiceOff || listed.Is(fault.Project) {
+	if !ok || fault.Kind != enroll.ServiceOff || listed.Number == "" || listed.Is(fault.Project) {
+		return nil
+	}
+	return fault
+}
+
+// blameQuotaProject adds the cause and the fix to such an error. It returns any other error as it is.
+func blameQuotaProject(listed enroll.Project, err error) error {
+	fault := ServiceOffInQuotaProject(listed, err)
+	if fault == nil {
 		return err
 	}
 	return fmt.Errorf("%w (gcloud services enable %s --project %s): %w", ErrQuotaProject, fault.Service, fault.Project, err)
