@@ -35,7 +35,7 @@ func (r *run) apply(ctx context.Context, steps []Step) error {
 		}
 		r.send(ctx, step, before[step.key()].Unanswered)
 	}
-	return nil
+	return r.saveOperations(ctx, record)
 }
 
 // send makes one request. earlierMayArrive says that a request before it got no answer.
@@ -51,6 +51,7 @@ func (r *run) send(ctx context.Context, step Step, earlierMayArrive bool) {
 	a := r.ledger.Attempts[key].accepted(op)
 	r.ledger.Attempts[key] = a
 	r.ledger.journalEntry(a.Step).Operation = op.Name
+	r.ledger.noteOperation(step, op)
 	if op.Done {
 		r.operationEnded(ctx, key, op.Failure)
 	}

@@ -63,6 +63,8 @@ type ledger struct {
 	NotBefore time.Time `json:"notBefore,omitzero"`
 	// FailingSince is when the runs began to be cut short by a failed read or a panic, without a break since.
 	FailingSince time.Time `json:"failingSince,omitzero"`
+	// SpecOperations holds the ids of the operations of our latest writes to the member's specs.
+	SpecOperations []string `json:"specOperations,omitempty"`
 	// Journal holds writes that are not in the history yet.
 	Journal []Step `json:"journal,omitempty"`
 	// Retriggers holds the ids of the latest messages from people, each of which counts once.

@@ -126,10 +126,9 @@ func isNews(work trigger.Work, target enroll.Target, record enroll.Record) bool 
 		// The creation of a membership that a cluster's record already has is our own write, come back.
 		return target.IsMember()
 	case trigger.SpecChanged:
-		// Our own writes come back too. A run that writes holds the lease, reads the specs back, and
-		// then updates the record. If it dies, the tick takes over.
-		alreadySeen := !work.At.IsZero() && !work.At.After(record.UpdatedAt)
-		return record.Lease == nil && !alreadySeen
+		// Our own writes come back too, and are read back without this. Anything else may have been missed,
+		// even by a run that is under way or has just ended.
+		return !record.StartedOperation(work.Operation)
 	default:
 		return true
 	}

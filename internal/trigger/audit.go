@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
 )
@@ -64,8 +63,10 @@ func Methods() []string { return slices.Sorted(maps.Keys(methods)) }
 var memberFeatureSuffix = regexp.MustCompile(`(/memberships/[^/]+)/features(/[^/]+)?$`)
 
 type logEntry struct {
-	Timestamp    string
-	Operation    *struct{ First, Last bool }
+	Operation *struct {
+		ID          string
+		First, Last bool
+	}
 	ProtoPayload struct {
 		MethodName, ResourceName string
 		Status                   struct{ Code int }
@@ -107,7 +108,9 @@ func fromAudit(data []byte) Work {
 			return reject("the audit entry's resourceName %.200q names no project", payload.ResourceName)
 		}
 	case SpecChanged:
-		work.At, _ = time.Parse(time.RFC3339Nano, entry.Timestamp) // without one it stays zero
+		if entry.Operation != nil {
+			work.Operation = entry.Operation.ID
+		}
 		work.Membership, err = enroll.ParseMembership(memberFeatureSuffix.ReplaceAllString(payload.ResourceName, "$1"))
 	default:
 		work.Membership, err = enroll.ParseMembership(payload.ResourceName)

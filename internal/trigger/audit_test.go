@@ -19,12 +19,12 @@ func TestMemberFeatureEntries(t *testing.T) {
 		{method: "v2.GkeHubFeature.GetMembershipFeature", resource: member + "/features/servicemesh", edge: "last", want: Ignore},
 		{method: "v2.GkeHubFeature.UpdateMembershipFeature", resource: "projects/acme/locations/global/features/servicemesh", edge: "last", want: Reject},
 	} {
-		work := fromAudit(fmt.Appendf(nil, `{"operation": {%q: true}, "protoPayload": {"methodName": %q, "resourceName": %q},
-			"timestamp": "1970-01-01T00:01:00.5Z"}`, c.edge, "google.cloud.gkehub."+c.method, c.resource))
+		work := fromAudit(fmt.Appendf(nil, `{"operation": {"id": "operation-1", %q: true}, "protoPayload": {"methodName": %q, "resourceName": %q}}`,
+			c.edge, "google.cloud.gkehub."+c.method, c.resource))
 		if work.Kind != c.want {
 			t.Errorf("%s of %s: got %+v", c.method, c.resource, work)
 		}
-		if c.want == SpecChanged && (work.Membership.String() != member || work.At.UnixMilli() != 60_500) {
+		if c.want == SpecChanged && (work.Membership.String() != member || work.Operation != "operation-1") {
 			t.Errorf("%s of %s: got %+v", c.method, c.resource, work)
 		}
 	}

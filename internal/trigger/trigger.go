@@ -11,7 +11,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"time"
 
 	cehttp "github.com/cloudevents/sdk-go/v2/protocol/http"
 
@@ -49,8 +48,8 @@ type Work struct {
 	Project    string
 	Policy     string
 	TaskID     string
-	// At is when a spec changed. It is zero if the audit entry does not say.
-	At time.Time
+	// Operation is the one that changed a spec. It is empty if the audit entry does not say.
+	Operation string
 }
 
 // largestBody is twice the largest event that Eventarc delivers.
