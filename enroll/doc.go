@@ -8,19 +8,36 @@
 //
 // Start with reconcile.go, which is a whole run on one screen.
 //
-//	reconcile.go   load, observe, plan, apply, read back, record
-//	assess.go      observe and plan, without writing: all that a sweep or a dry run needs
-//	observe.go     makes reads, and decides nothing
-//	plan.go        the order in which things are planned, then one plan_*.go for each subject
-//	plan_reads.go  which reads a plan needs
-//	plan_gate.go   whether a step may be sent: it has a place in a rollout, or needs none
-//	plan_report.go what the cluster tells the rollouts
-//	health.go      what a feature's state says about our latest write
-//	watch.go       what came of a write that was sent under a place
-//	apply.go       sends steps and follows their operations
-//	status.go      the record's state, from the plan, a dry run or a failure
-//	schedule.go    when to look again
-//	lease.go       one worker for each cluster
+//	reconcile.go         load, observe, plan, apply, read back, record; run.go and finish.go have the parts
+//	request.go           whether a request runs now, is queued or is dropped
+//	assess.go            observe and plan, without writing: all that a sweep or a dry run needs
+//	selection.go         which policies apply to the cluster
+//	frozen.go            what an enforced policy still masks once it is a dry run
+//	observe.go           makes reads, and decides nothing
+//	plan.go              the order in which things are planned, then one plan_*.go for each subject
+//	plan_reads.go        which reads a plan needs
+//	plan_gate.go         whether a step may be sent: it has a place in a rollout, or needs none
+//	plan_report.go       what the cluster tells the rollouts
+//	plan_omission.go     what stays when the policies no longer say it
+//	plan_conflict.go     a spec that is someone else's
+//	plan_health.go       each feature's health, and when to read it again
+//	plan_retirement.go   what Google is ending: never given to a cluster that cannot run it, and warned of
+//	plan_unnamed.go      a fleet default that no policy names, when it blocks the cluster
+//	plan_lightweight.go  a member that cannot have features
+//	plan_shutdown.go     a project that is shut down
+//	containerd_owners.go which containerd settings are ours
+//	health.go            what a feature's state says about our latest write
+//	watch.go             what came of a write that was sent under a place
+//	apply.go             sends steps and follows their operations
+//	repeats.go           the limit on making the same write again
+//	own_operations.go    tells the audit entries of our own writes from other people's
+//	explain.go           turns Google's errors into reasons and fixes
+//	lasting.go           when an error has lasted long enough to need a person
+//	status.go            the record's state, from the plan, a dry run or a failure
+//	record_health.go     the record's overall health, and its fix
+//	ending.go            the record and the history entry that a run ends with
+//	schedule.go          when to look again
+//	lease.go             one worker for each cluster
 //
 // # To add something
 //
