@@ -37,15 +37,17 @@ func (n *node) unwrapApplySpec(r *reader, at *place, value any) any {
 	return fields
 }
 
-// managementFor returns the field that stands for upgrades in the API. Manual upgrades need none,
-// since they are what a spec without management gets.
+// managementFor returns the field that stands for upgrades in the API. Manual upgrades are what a spec
+// without management gets. That is written as the field's empty value, so that it also ends automatic
+// upgrades which the member has, or would get from a fleet default or a lower policy.
 func (r *reader) managementFor(at *place, upgrades entry) entryList {
 	text, isText := upgrades.value.(string)
-	choice := foldName(text)
-	switch {
+	switch choice := foldName(text); {
 	case choice == "auto":
 		return entryList{{key: "management", value: "MANAGEMENT_AUTOMATIC", typed: upgrades.typed}}
-	case !isText, choice != "manual" && choice != "":
+	case choice == "manual":
+		return entryList{{key: "management", value: "MANAGEMENT_UNSPECIFIED", typed: upgrades.typed}}
+	case !isText, choice != "":
 		r.fail(at.field("upgrades", upgrades.typed), "%s is not a value of this field: write auto or manual", show(upgrades.value))
 	}
 	return nil
@@ -54,6 +56,11 @@ func (r *reader) managementFor(at *place, upgrades entry) entryList {
 // withGcloudDefaults adds what gcloud assumes of an apply spec's configSync: that it is enabled, and that
 // its source is git. The receiver is the schema of configSync.
 func (n *node) withGcloudDefaults(configSync entryList, typed []string) entryList {
+	// These two are choices, of which empty text is none. It stands for the default.
+	configSync = slices.DeleteFunc(configSync, func(e entry) bool {
+		isChoice := foldName(e.key) == "sourcetype" || foldName(e.key) == "sourceformat"
+		return isChoice && e.value == ""
+	})
 	if !configSync.has("enabled") {
 		configSync = append(configSync, entry{key: "enabled", value: true, typed: typed})
 	}

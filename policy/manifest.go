@@ -1,6 +1,10 @@
 package policy
 
-import "github.com/fleet-enroller/enroller/internal/feature"
+import (
+	"strings"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
 
 // This file reads Kubernetes manifests: Config Connector's for a member's feature, and what all have in common.
 
@@ -80,9 +84,18 @@ func emailOfReference(r *reader, at *place, value any) any {
 	case reference["name"] != nil:
 		return r.fail(at, "this names a Config Connector resource, which cannot be looked up from here: give the service account's email address")
 	case reference["external"] != nil && len(reference) == 1:
-		return reference["external"]
+		return withoutAccountPrefix(reference["external"])
 	}
 	return value
+}
+
+// withoutAccountPrefix takes the address out of a service account's resource name, projects/P/serviceAccounts/ADDRESS.
+func withoutAccountPrefix(external any) any {
+	text, _ := external.(string)
+	if _, address, isResourceName := strings.Cut(text, "/serviceAccounts/"); isResourceName {
+		return address
+	}
+	return external
 }
 
 // refuseMisplacedFile reports a whole file of another tool that was pasted outside any feature. It does so

@@ -16,7 +16,7 @@ func (r *reader) read(n *node, at *place, value any) any {
 	case n.Kind == blockKind && isEmptyList(value):
 		r.warn(at, "an empty list, which is how Terraform shows an absent block, is read as omitted: remove it, or write {} for an empty block")
 		return nil
-	case n.Deprecated:
+	case n.Deprecated && !n.clears(value):
 		r.warn(at, "%s", deprecation(n.Description))
 	}
 	noteTerraformForm(n, at, value)
@@ -40,6 +40,11 @@ func (r *reader) read(n *node, at *place, value any) any {
 		value = n.check(r, at, value)
 	}
 	return value
+}
+
+// clears reports whether value is the one by which an enum field is left unset.
+func (n *node) clears(value any) bool {
+	return len(n.Enum) > 0 && strings.HasSuffix(n.nameFor(asText(value)), "_UNSPECIFIED")
 }
 
 func deprecation(description string) string {

@@ -69,6 +69,12 @@ func TestApplySpecs(t *testing.T) {
 			name: "automatic upgrades", at: configAt, typed: apply(`upgrades: auto`), want: `{management: MANAGEMENT_AUTOMATIC}`,
 			warnings: []string{configAt + ".management: Google has deprecated"},
 		},
+		{name: "manual upgrades", at: configAt, typed: apply(`upgrades: manual`), want: `{management: MANAGEMENT_UNSPECIFIED}`},
+		{
+			name: "empty choices", at: configAt,
+			typed: apply(`configSync: {` + repo + `, sourceType: "", sourceFormat: ""}`),
+			want:  `{configSync: {enabled: true, git: {` + repo + `}}}`,
+		},
 		{name: "other upgrades", at: configAt, typed: apply(`upgrades: true`), errors: []string{configAt + ".upgrades: the boolean true is not a value"}},
 		{name: "another version", at: configAt, typed: `{applySpecVersion: 2}`, errors: []string{configAt + ".applySpecVersion: only one"}},
 		{name: "configSync is no map", at: configAt, typed: apply(`configSync: true`), errors: []string{syncAt + ": this needs a map"}},
@@ -125,6 +131,11 @@ func TestConnectorManifests(t *testing.T) {
 	}
 	checkToolForms(t, []toolForm{
 		{name: "the mesh", at: meshAt, typed: manifest(`mesh: {management: MANAGEMENT_AUTOMATIC}`), want: `{management: MANAGEMENT_AUTOMATIC}`},
+		{
+			name: "an account by resource name", at: configAt,
+			typed: account(`{external: projects/b/serviceAccounts/a@b.example}`),
+			want:  `{configSync: {git: {gcpServiceAccountEmail: a@b.example}}}`,
+		},
 		{name: "an account by address", at: configAt, typed: account(`{external: a@b.example}`), want: `{configSync: {git: {gcpServiceAccountEmail: a@b.example}}}`},
 		{name: "an account by name", at: configAt, typed: account(`{name: a}`), errors: []string{gitAt + ".gcpServiceAccountEmail: this names a Config Connector resource"}},
 		{

@@ -120,7 +120,7 @@ var All = []*Definition{
 		},
 		otherParts: []Path{"hierarchyController.enabled", "binauthz.enabled"},
 		refused:    []Path{"policyController"},
-		complete:   enableConfigSync,
+		complete:   completeConfigManagement,
 		health:     configSyncHealth,
 	},
 	{
@@ -201,6 +201,14 @@ func repositoryAt(block Path, bound ...string) Source {
 		s.bound = append(s.bound, block.Child(key))
 	}
 	return s
+}
+
+func completeConfigManagement(spec Spec) {
+	enableConfigSync(spec)
+	// This value has only cleared what lay under it, and Hub reads it as no value.
+	if spec.Text("management") == "MANAGEMENT_UNSPECIFIED" {
+		spec.Delete("management")
+	}
 }
 
 // enableConfigSync turns Config Sync on if the spec names a source and does not say otherwise.

@@ -14,7 +14,7 @@ import (
 var pastedFiles = map[string]struct{ features, issue string }{
 	"apply-spec-no-source-type.yaml": {features: `{configmanagement: {configSync: {enabled: true,
 		git: {syncRepo: "https://git.example/acme/config", syncBranch: trunk, policyDir: base, secretType: none}}}}`},
-	"apply-spec-other-fields.yaml": {features: `{configmanagement: {configSync: {enabled: true, deploymentOverrides: [{
+	"apply-spec-other-fields.yaml": {features: `{configmanagement: {management: MANAGEMENT_UNSPECIFIED, configSync: {enabled: true, deploymentOverrides: [{
 		deploymentName: root-reconciler, deploymentNamespace: config-management-system, containers: [{containerName: git-sync, memoryLimit: 300Mi}]}]}}}`},
 	"client-config.yaml": {features: `{identityservice: {authMethods: [{name: staff,
 		oidcConfig: {clientId: acme-gke, issuerUri: "https://login.acme.example", userClaim: email}}]}}`},
