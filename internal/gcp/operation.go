@@ -4,6 +4,7 @@ import (
 	"context"
 
 	memberships "cloud.google.com/go/gkehub/apiv1beta1"
+	"github.com/googleapis/gax-go/v2"
 	container "google.golang.org/api/container/v1"
 	hubv1 "google.golang.org/api/gkehub/v1"
 	hubv2 "google.golang.org/api/gkehub/v2"
@@ -100,6 +101,9 @@ func fromGKE(name string, from *container.Operation) enroll.Operation {
 	return op
 }
 
+// noRetry turns off the library's retries of a poll, which its client's call options do not reach.
+var noRetry = gax.WithRetry(func() gax.Retryer { return nil })
+
 // membershipOperation is any of the membership client's operations.
 type membershipOperation struct {
 	api, name string
@@ -110,7 +114,7 @@ type membershipOperation struct {
 
 func createOperation(ctx context.Context, op *memberships.CreateMembershipOperation) membershipOperation {
 	refresh := func() error {
-		_, err := op.Poll(ctx)
+		_, err := op.Poll(ctx, noRetry)
 		return err
 	}
 	return membershipOperation{api: apiCreateMembership, name: op.Name(), done: op.Done, refresh: refresh}
@@ -118,14 +122,14 @@ func createOperation(ctx context.Context, op *memberships.CreateMembershipOperat
 
 func updateOperation(ctx context.Context, op *memberships.UpdateMembershipOperation) membershipOperation {
 	refresh := func() error {
-		_, err := op.Poll(ctx)
+		_, err := op.Poll(ctx, noRetry)
 		return err
 	}
 	return membershipOperation{api: apiUpdateMembership, name: op.Name(), done: op.Done, refresh: refresh}
 }
 
 func deleteOperation(ctx context.Context, op *memberships.DeleteMembershipOperation) membershipOperation {
-	refresh := func() error { return op.Poll(ctx) }
+	refresh := func() error { return op.Poll(ctx, noRetry) }
 	return membershipOperation{api: apiDeleteMembership, name: op.Name(), done: op.Done, refresh: refresh}
 }
 
