@@ -27,6 +27,18 @@ func lasting(trouble *problem, fault *Fault, lasted time.Duration) *problem {
 	return blocked.withFix("%s It is still being tried, and a re-trigger tries it at once.", adviceOn(fault))
 }
 
+// troubleBegan returns from when to count a read that fails now. If a write has been failing for long
+// already, the read is more of the same, and does not make the cluster Retrying again.
+func (l ledger) troubleBegan(now time.Time) time.Time {
+	began := now
+	for _, a := range l.Attempts {
+		if a.Problem != nil && a.Problem.Reason == LastingError && a.FailingSince.Before(began) {
+			began = a.FailingSince
+		}
+	}
+	return began
+}
+
 func adviceOn(fault *Fault) string {
 	switch fault.Kind {
 	case Exists:
@@ -38,6 +50,6 @@ func adviceOn(fault *Fault) string {
 	case Throttled:
 		return "Raise the API's request quota in project " + fault.Project + ", or lower ENROLLER_RATE_LIMIT."
 	default:
-		return "Check Google Cloud's service health. If that shows no incident, give Google's support this message."
+		return "If the message is about credentials, check that the function's service account exists and is enabled. Otherwise check Google Cloud's service health, and if that shows no incident, give Google's support this message."
 	}
 }

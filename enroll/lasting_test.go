@@ -32,3 +32,12 @@ func TestLasting(t *testing.T) {
 		}
 	}
 }
+
+func TestTroubleBegan(t *testing.T) {
+	now := time.Unix(1e9, 0)
+	yesterday := now.Add(-24 * time.Hour)
+	for reason, want := range map[Reason]time.Time{LastingError: yesterday, PermissionDenied: now, APIError: now} {
+		l := ledger{Attempts: map[attemptKey]attempt{"Register": {Problem: newProblem(reason, "It failed."), FailingSince: yesterday}}}
+		checkEqual(t, string(reason), l.troubleBegan(now), want)
+	}
+}

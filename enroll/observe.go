@@ -136,7 +136,7 @@ type rosterRead struct {
 func (r rosterRead) perform(ctx context.Context, o *observer) error {
 	observed := &o.in.Observed
 	roster, err := o.cloud.Roster(ctx, observed.Fleet.ID, r.fresh)
-	if err != nil && !roster.sufficesFor(o.in.Target.Cluster) {
+	if err != nil && !roster.sufficesFor(o.in.Target.Cluster, o.in.membership()) {
 		return err
 	}
 	for _, m := range roster.ofNamesakes(o.in.Target.Cluster) {

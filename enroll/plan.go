@@ -41,10 +41,15 @@ func plan(in Input, l ledger) Result {
 	return p.Result
 }
 
-// planHold leaves everything in the record as it was, but for the state.
+const healthNotRead = "Features are not read during a hold, so the health shown is from before it."
+
+// planHold leaves everything in the record as it was, but for the state and a warning that says so.
 func planHold(in Input, l ledger) Result {
 	record := in.Last.about(in.Target)
 	record.Plan = nil
+	if record.Health != "" && !slices.Contains(record.Warnings, healthNotRead) {
+		record.Warnings = append(slices.Clone(record.Warnings), healthNotRead)
+	}
 	return Result{
 		Record: situationOf(&in, Result{}).judge(record),
 		lookAt: in.Now.Add(min(in.Hold.Until.Sub(in.Now), holdRecheck)),

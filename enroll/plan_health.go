@@ -92,7 +92,9 @@ func (p *planner) withState(name feature.Name, status FeatureStatus) FeatureStat
 	state := p.liveFeature(name).State
 	status.Installed = state.Installed
 	status.Version = clip(state.Version, longestValue)
-	if status.Outcome == Pending {
+	// A feature that only waits for another runs as it did, on the spec that it has.
+	onlyAwaitsTurn := status.Reason == FeatureOrder && p.nothingOnItsWay(name)
+	if status.Outcome == Pending && !onlyAwaitsTurn {
 		status.Health = feature.Pending
 		return status
 	}
@@ -138,7 +140,11 @@ func nextHealthLook(health feature.Health, f featureLedger, now time.Time) time.
 // healthyAndSettled reports whether a feature works, by a state that cannot be about the spec before.
 func (p *planner) healthyAndSettled(name feature.Name) bool {
 	health, _ := p.health(name)
+	return isWorking(health) && p.nothingOnItsWay(name)
+}
+
+// nothingOnItsWay reports whether no write of ours to a feature's spec can still land.
+func (p *planner) nothingOnItsWay(name feature.Name) bool {
 	phase := p.ledger.Attempts[specKey(name)].phase(p.Now)
-	nothingOnItsWay := phase == notSent || phase == failed
-	return isWorking(health) && nothingOnItsWay
+	return phase == notSent || phase == failed
 }

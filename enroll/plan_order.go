@@ -52,7 +52,8 @@ func (p *planner) outOfTurn(name feature.Name) *problem {
 		default:
 			health, _ = p.health(earlier)
 		}
-		if !isWorking(health) || p.yetToBeTurnedOn(earlier) {
+		awaitsItsOwnTurn := p.plansFor(earlier) && p.Record.Features[earlier].Reason == FeatureOrder
+		if !isWorking(health) || awaitsItsOwnTurn || p.yetToBeTurnedOn(earlier) {
 			return newProblem(FeatureOrder, "%s waits until %s is healthy.", name, earlier)
 		}
 	}

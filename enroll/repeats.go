@@ -84,9 +84,9 @@ func tooOften(counted repeat, a attempt, step Step, now time.Time) *problem {
 	if !counted.atLimit() || !now.Before(counted.LastAt.Add(repeatPause)) {
 		return nil
 	}
-	trouble := newProblem(NotEffective, "Google accepted %q %d times, and it is needed again. It is now made once an hour.", step.brief().Summary, mostRepeats)
+	trouble := newProblem(NotEffective, "Google accepted %q %d times, and it is needed again. It is now made once an hour.", step.brief().Summary, counted.Times)
 	if neverShown {
-		trouble = newProblem(NotEffective, "Google accepted %q %d times, but read-back never showed it.", step.Summary, mostRepeats)
+		trouble = newProblem(NotEffective, "Google accepted %q %d times, but read-back never showed it.", step.Summary, counted.Times)
 	}
 	return trouble.withFix("Look for another tool that writes %s, then re-trigger the cluster.", step.Resource)
 }

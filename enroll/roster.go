@@ -43,10 +43,14 @@ func (r *Roster) Covers(locations ...string) bool {
 	return r != nil && !slices.ContainsFunc(locations, func(where string) bool { return slices.Contains(r.Unreachable, where) })
 }
 
-// sufficesFor reports whether a roster that came with an error is still of use for a cluster. A cluster's
-// membership is global or in the cluster's region, so an outage anywhere else hides nothing of it.
-func (r *Roster) sufficesFor(cluster ClusterName) bool {
-	return r.Covers("global", location.Region(cluster.Location)) && len(r.Unreachable) > 0
+// sufficesFor reports whether a roster that came with an error is still of use for a cluster. member is
+// its membership, if that has been read. Otherwise one may be global or in the cluster's region.
+func (r *Roster) sufficesFor(cluster ClusterName, member *Membership) bool {
+	needed := []string{"global", location.Region(cluster.Location)}
+	if member != nil {
+		needed = []string{"global", member.Name.Location}
+	}
+	return r.Covers(needed...) && len(r.Unreachable) > 0
 }
 
 // Len counts the memberships.

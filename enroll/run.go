@@ -147,7 +147,7 @@ func (r *run) cutShort(trouble *problem, fault *Fault, now time.Time) {
 		return
 	}
 	if r.ledger.FailingSince.IsZero() {
-		r.ledger.FailingSince = now
+		r.ledger.FailingSince = r.ledger.troubleBegan(now)
 	}
 	r.failure = lasting(trouble, fault, now.Sub(r.ledger.FailingSince))
 }

@@ -13,7 +13,7 @@ func WrongID(id string, records []string) string {
 	if meant := nearestRecord(id, records); meant != "" {
 		return cause + fmt.Sprintf("did you mean holds/%s?", meant)
 	}
-	return cause + "name it PROJECT-ID_LOCATION_NAME, or use enroller hold."
+	return cause + "unless it is for a cluster that is yet to come, name it PROJECT-ID_LOCATION_NAME, or use enroller hold."
 }
 
 // NestedID is the mistake of a hold whose id had slashes, which put it below another document.

@@ -76,6 +76,8 @@ type Unreadable struct {
 	Error string `json:"error"`
 	// Denied says that a permission was missing.
 	Denied bool `json:"denied,omitempty"`
+	// Since is when the first of an unbroken series of scans failed to read it.
+	Since time.Time `json:"since,omitzero"`
 }
 
 // PolicyTally counts one policy's clusters.

@@ -74,3 +74,23 @@ func TestFinished(t *testing.T) {
 		}
 	}
 }
+
+func TestUnreadableSince(t *testing.T) {
+	morning := noon.Add(-3 * time.Hour)
+	listed := []store.Unreadable{{Name: "projects/a", Since: morning}}
+	for name, tc := range map[string]struct {
+		last    *store.Tally
+		project string
+		want    time.Time
+	}{
+		"the first scan":             {project: "projects/a", want: noon},
+		"it failed before":           {last: &store.Tally{Unreadable: listed, UnreadableCount: 1}, project: "projects/a", want: morning},
+		"another failed before":      {last: &store.Tally{Unreadable: listed, UnreadableCount: 1}, project: "projects/b", want: noon},
+		"too many failed to list":    {last: &store.Tally{Unreadable: listed, UnreadableCount: 2}, project: "projects/b", want: morning},
+		"format 1 did not keep when": {last: &store.Tally{Unreadable: []store.Unreadable{{Name: "projects/a"}}}, project: "projects/a", want: noon},
+	} {
+		if got := unreadableSince(tc.last, tc.project, noon); !got.Equal(tc.want) {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}

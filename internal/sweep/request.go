@@ -7,6 +7,9 @@ import (
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
+// outageShownAfter is how long sweeps leave a record alone while a passing fault keeps them from reading its cluster.
+const outageShownAfter = 150 * time.Minute
+
 // clusterFacts is what decides whether a task sends a message for a cluster.
 type clusterFacts struct {
 	record enroll.Record
@@ -16,15 +19,20 @@ type clusterFacts struct {
 	concerned bool
 	// needsWork says that a run would write something, to Google or to the record.
 	needsWork bool
+	// longUnreadable says that it is unreadable, as its project has been for outageShownAfter.
+	longUnreadable bool
 }
 
 func (s *taskRun) factsOf(f Finding) clusterFacts {
+	since := unreadableSince(s.task.Last, "projects/"+f.Input.Target.Project(), s.now())
 	return clusterFacts{
 		record:     f.Input.Last,
 		unreadable: f.Err != nil,
 		gone:       f.Err == nil && f.Gone(),
 		concerned:  s.task.Policy != "" && s.concerns(f),
 		needsWork:  s.scan.NeedsWork(f),
+
+		longUnreadable: f.Err != nil && s.now().Sub(since) >= outageShownAfter,
 	}
 }
 
@@ -48,7 +56,9 @@ func sendsMessage(task store.Task, c clusterFacts, now time.Time) bool {
 	default:
 		// The tick picks up a cluster that has a next attempt, and a sweep must not cut its backoff short.
 		dueBeforeNextSweep := !record.NextAttemptAt.IsZero() && record.NextAttemptAt.Before(now.Add(Interval))
-		return c.needsWork && !dueBeforeNextSweep
+		// A fault that should have passed has lasted, and the record does not show it.
+		hidesFault := c.longUnreadable && record.State != enroll.Removed && record.State != enroll.Blocked
+		return (c.needsWork || hidesFault) && !dueBeforeNextSweep
 	}
 }
 

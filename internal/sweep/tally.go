@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -21,9 +22,30 @@ func (s *taskRun) noteUnreadable(unreadable []Unreadable) {
 	for _, u := range unreadable {
 		tally.UnreadableCount++
 		if len(tally.Unreadable) < maxUnreadableListed {
-			tally.Unreadable = append(tally.Unreadable, store.Unreadable{Name: u.Name, Error: fmt.Sprintf("%.500s", u.Err), Denied: isDenied(u.Err)})
+			tally.Unreadable = append(tally.Unreadable, store.Unreadable{
+				Name:   u.Name,
+				Error:  fmt.Sprintf("%.500s", u.Err),
+				Denied: isDenied(u.Err),
+				Since:  unreadableSince(s.task.Last, u.Name, s.now()),
+			})
 		}
 	}
+}
+
+// unreadableSince returns since when something has been unreadable that cannot be read now. last is the scan
+// before. If that had more failures than it could list, one that it left out goes by the last that it listed.
+func unreadableSince(last *store.Tally, name string, now time.Time) time.Time {
+	if last == nil {
+		return now
+	}
+	at := slices.IndexFunc(last.Unreadable, func(u store.Unreadable) bool { return u.Name == name })
+	if at < 0 && last.UnreadableCount > len(last.Unreadable) {
+		at = len(last.Unreadable) - 1
+	}
+	if at < 0 || last.Unreadable[at].Since.IsZero() {
+		return now
+	}
+	return last.Unreadable[at].Since
 }
 
 // countsPolicies reports whether the task looks at every cluster of a policy, and so can count them.
