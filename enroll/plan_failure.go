@@ -72,8 +72,8 @@ func (p *planner) failedChanges(name feature.Name) rollout.Changes {
 	gate, key := p.Selection.Gate, specKey(name)
 	var changes rollout.Changes
 	for _, f := range gate.Failures {
-		if f.Halts && f.Covers(string(key)) && !f.Retryable {
-			changes = append(changes, f.Changes...)
+		if f.Covers(string(key)) && !f.Retryable {
+			changes = append(changes, f.Halting()...)
 		}
 	}
 	if slices.ContainsFunc(gate.Failures, func(f rollout.Failure) bool { return f.Key == string(key) }) {

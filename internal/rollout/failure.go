@@ -29,6 +29,8 @@ type Failure struct {
 
 	// Halts says that more clusters have failed with one of its values than maxFailures allows.
 	Halts bool `json:"halts,omitempty"`
+	// WithinLimit holds those of its changes that have not. A failure can span policies with different limits.
+	WithinLimit Changes `json:"withinLimit,omitempty"`
 	// Tolerated says that its rollout closed in spite of it. It then counts only if another cluster fails in the same way.
 	Tolerated bool `json:"tolerated,omitempty"`
 
@@ -46,6 +48,11 @@ type Failure struct {
 
 // Covers reports whether the failure is about the write with this key.
 func (f Failure) Covers(key string) bool { return f.Key == "" || f.Key == key }
+
+// Halting returns the changes with which more clusters have failed than their policies allow.
+func (f Failure) Halting() Changes {
+	return f.Changes.where(func(c Change) bool { return f.Halts && !slices.Contains(f.WithinLimit, c) })
+}
 
 // addFailure notes that a place's write has failed. An earlier failure of the same thing is folded
 // in: its values stay barred, and the cluster counts once.
@@ -123,6 +130,7 @@ func (t *turn) reviewFailures() {
 	t.Failures = remaining
 	for i, f := range t.Failures {
 		t.Failures[i].Halts = !f.Tolerated && slices.ContainsFunc(f.Changes, t.overLimit)
+		t.Failures[i].WithinLimit = f.Changes.where(func(c Change) bool { return !t.overLimit(c) })
 	}
 }
 

@@ -46,6 +46,19 @@ func TestFailuresHalt(t *testing.T) {
 	})
 }
 
+func TestOnlyChangesOverTheirLimitHalt(t *testing.T) {
+	halting := func(want ...string) step {
+		return func(f *fleet) { check(f, "the policies that halt", f.state.Failures[0].Halting().Policies(), want) }
+	}
+	play(t, map[string]story{
+		"each policy's limit is raised in turn": {
+			asks("1", newDir, teamSecret), fails("1"), halting("base", "team"),
+			maxFailures("base", 1), halting("team"),
+			maxFailures("team", 1), halting(),
+		},
+	})
+}
+
 func TestAHaltBarsValues(t *testing.T) {
 	play(t, map[string]story{
 		"whichever policy wants them": {
