@@ -19,6 +19,8 @@ import (
 const (
 	// defaultProject holds the function unless a scenario's env names another.
 	defaultProject = "enroller-ops"
+	// requestsPerInstance is how many requests the module lets one instance take at once.
+	requestsPerInstance = 16
 	// endpoint resolves nowhere. Only the sandbox's transport can answer for it.
 	endpoint = "http://sandbox.invalid"
 )

@@ -98,7 +98,7 @@ func New(s *Scenario, opts Options) (*World, error) {
 			Projects: s.Projects, Folders: s.Folders, Hub: s.Hub, Timing: s.Timing.overDefaults(), Authorize: opts.Authorize,
 		},
 		Firestore: opts.Firestore,
-		Push:      push.Config{Concurrency: opts.Concurrency, Hook: opts.Deliveries},
+		Push:      push.Config{Concurrency: cmp.Or(opts.Concurrency, requestsPerInstance*max(opts.Instances, 1)), Hook: opts.Deliveries},
 	})
 	if err != nil {
 		return nil, err
