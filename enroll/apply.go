@@ -3,6 +3,7 @@ package enroll
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -58,13 +59,21 @@ func (r *run) send(ctx context.Context, step Step, earlierMayArrive bool) {
 }
 
 // followOperations polls the operations that are running. This run's own are followed until they
-// end or its budget does. Those of an earlier run get one look, with no wait.
+// end or its budget does, unless their kind has lately been too slow for that. Those of an earlier
+// run get one look, with no wait.
 func (r *run) followOperations(ctx context.Context) {
 	if !r.file.leased() {
 		r.pollOperations(ctx)
 		return
 	}
-	for look := 0; len(r.runningOperations()) > 0 && r.failure == nil; look++ {
+	if !r.mayEndSoon() {
+		for _, key := range r.runningOperations() {
+			if a := r.ledger.Attempts[key]; !a.StartedAt.Before(r.started) {
+				r.ledger.Attempts[key] = a.leftToTick()
+			}
+		}
+	}
+	for look := 0; r.mayEndSoon() && r.failure == nil; look++ {
 		delay := pollDelays[min(look, len(pollDelays)-1)]
 		if look > 0 && r.elapsed()+delay > runBudget {
 			return
@@ -74,6 +83,13 @@ func (r *run) followOperations(ctx context.Context) {
 		}
 		r.pollOperations(ctx)
 	}
+}
+
+// mayEndSoon reports whether any operation is running that is worth waiting for.
+func (r *run) mayEndSoon() bool {
+	return slices.ContainsFunc(r.runningOperations(), func(key attemptKey) bool {
+		return !r.slow.includes(r.ledger.Attempts[key].Step.Action, r.Clock.Now())
+	})
 }
 
 func (r *run) runningOperations() []attemptKey {
@@ -90,14 +106,14 @@ func (r *run) runningOperations() []attemptKey {
 func (r *run) pollOperations(ctx context.Context) {
 	for _, key := range r.runningOperations() {
 		a := r.ledger.Attempts[key]
-		op, err := r.Writer.Poll(ctx, *a.Operation)
+		op, err := r.poll(ctx, key)
 		switch {
 		case err == nil && op.Done:
 			r.operationEnded(ctx, key, op.Failure)
 		case isFault(err, Missing) || a.overdue(r.Clock.Now()):
 			r.operationEnded(ctx, key, nil) // read-back will show how
 		case err == nil:
-			// It is still running.
+			r.slow.noteRunning(a, r.Clock.Now())
 		case isFault(err, Denied) || asFault(err).RetryAfter > 0:
 			r.failRead(err)
 			return

@@ -36,6 +36,10 @@ type attempt struct {
 	EarliestAt time.Time `json:"earliestAt,omitzero"`
 	// ChangesNothing says that the write changes no setting that can be read back.
 	ChangesNothing bool `json:"same,omitempty"`
+	// FirstSpec says that the member was known to have no spec for the feature when the write was sent.
+	FirstSpec bool `json:"first,omitempty"`
+	// Unfollowed says that the run which sent the latest try did not wait for its operation.
+	Unfollowed bool `json:"unfollowed,omitempty"`
 	// Unanswered says that a request may have reached Google though no answer came.
 	Unanswered bool `json:"unsure,omitempty"`
 	// SeenUpdating says that the cluster was updating after such a request, so GKE did take it.
@@ -99,12 +103,12 @@ func (a attempt) failingFor(now time.Time) time.Duration {
 
 // landedAt is the earliest that the write can have landed. An operation whose end was seen only
 // much later was still running when the run that sent it stopped polling. Half of runBudget is a
-// safe guess at how long that run had polled.
+// safe guess at how long that run had polled, if it did.
 func (a attempt) landedAt() time.Time {
 	switch {
 	case !a.EarliestAt.IsZero():
 		return a.EarliestAt
-	case !a.reportedDone():
+	case !a.reportedDone() || a.Unfollowed:
 		return a.StartedAt
 	default:
 		return a.StartedAt.Add(min(a.DoneAt.Sub(a.StartedAt), runBudget/2))
@@ -129,6 +133,8 @@ func (a attempt) sending(step Step, now time.Time, newRequestID func() string) a
 	}
 	a.Step = step.brief()
 	a.ChangesNothing = step.write != nil && len(step.Changes) == 0
+	a.FirstSpec = step.write != nil && !step.replacesSpec
+	a.Unfollowed = false
 	a.StartedAt = now
 	a.DoneAt = time.Time{}
 	a.Unanswered = true
@@ -141,6 +147,12 @@ func (a attempt) sending(step Step, now time.Time, newRequestID func() string) a
 func (a attempt) accepted(op Operation) attempt {
 	a.Unanswered = false
 	a.Operation = &op
+	return a
+}
+
+// leftToTick is the attempt once its run has decided not to wait for the operation.
+func (a attempt) leftToTick() attempt {
+	a.Unfollowed = true
 	return a
 }
 

@@ -29,6 +29,8 @@
 //	health.go            what a feature's state says about our latest write
 //	watch.go             what came of a write that was sent under a place
 //	apply.go             sends steps and follows their operations
+//	polling.go           a run that only polls, while the cluster waits for nothing but operations
+//	slow_operations.go   which operations a run leaves to the tick at once
 //	repeats.go           the limit on making the same write again
 //	own_operations.go    tells the audit entries of our own writes from other people's
 //	explain.go           turns Google's errors into reasons and fixes

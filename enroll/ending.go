@@ -50,6 +50,9 @@ func (e ending) conclude(j jitter) (Record, *Entry) {
 	if e.keepsSchedule(record) {
 		record.NextAttemptAt = e.before.NextAttemptAt
 		record.Attempts = e.before.Attempts
+	} else {
+		e.ledger.PollUntil = e.pollUntil(record, j)
+		record = e.ledger.into(record)
 	}
 	if len(writes) == 0 && record.contentDigest() == e.before.contentDigest() {
 		return record, nil
@@ -66,6 +69,14 @@ func (e ending) outcome() (Record, []*problem, time.Time) {
 	}
 	record := a.record(e.writes)
 	return record, a.openProblems(e.writes, record.State), a.Result.lookAt
+}
+
+// pollUntil returns until when later runs need only poll, or zero.
+func (e ending) pollUntil(record Record, j jitter) time.Time {
+	if e.failure != nil || e.writes != writesOn {
+		return time.Time{}
+	}
+	return pollingEnds(record, e.assessment.Result, e.now, j)
 }
 
 // keepsSchedule reports whether the next attempt stays where it was. A dry run does not move it, and

@@ -61,6 +61,8 @@ type ledger struct {
 	Report rollout.Report `json:"-"`
 	// NotBefore is the end of a Retry-After that came with a refused read.
 	NotBefore time.Time `json:"notBefore,omitzero"`
+	// PollUntil is until when the tick's runs need only poll, as long as every operation is running still.
+	PollUntil time.Time `json:"pollUntil,omitzero"`
 	// FailingSince is when the runs began to be cut short by a failed read or a panic, without a break since.
 	FailingSince time.Time `json:"failingSince,omitzero"`
 	// SpecOperations holds the ids of the operations of our latest writes to the member's specs.

@@ -88,7 +88,8 @@ func neededRoster(in *Input, l ledger) read {
 		return nil // Hub would have refused it if the cluster had another
 	}
 	// When registering has not worked, the cause may be a membership that a cached roster lacks.
-	registeringFailed := member == nil && l.hasAttemptAt(Register)
+	stillRegistering := l.Attempts[clusterKey(Register)].phase(in.Now) == running
+	registeringFailed := member == nil && l.hasAttemptAt(Register) && !stillRegistering
 	return rosterRead{fresh: registeringFailed, names: in.candidateNames()}
 }
 
@@ -139,7 +140,10 @@ func neededSpecs(in *Input, l ledger) read {
 		// Google does not promise that v2 shows what was inherited or written through v1. Only on a
 		// membership that we have just made, and not written to, is its "absent" taken on trust.
 		_, touched := l.Features[def.Name]
-		if touched || !justMadeByUs {
+		// So it is while the write of a first spec is running, since nothing is decided before that has ended.
+		a := l.Attempts[specKey(def.Name)]
+		onItsWay := a.FirstSpec && a.phase(in.Now) == running
+		if (touched || !justMadeByUs) && !onItsWay {
 			r.confirmAbsent = append(r.confirmAbsent, def.Name)
 		}
 	}

@@ -26,7 +26,9 @@ func (p *planner) judgeWatches() {
 			p.ledger.giveBack(w.Place, gate)
 			continue
 		}
-		if at := w.nextLook(p.Now); w.active(gate, p.Now) && !at.IsZero() {
+		// There is nothing to judge before the write's operation has ended, and that is polled.
+		awaitsOperation := !w.landed() && p.ledger.Attempts[w.Key].phase(p.Now) == running
+		if at := w.nextLook(p.Now); w.active(gate, p.Now) && !at.IsZero() && !awaitsOperation {
 			p.lookAgainBy(at)
 		}
 		kept = append(kept, w)

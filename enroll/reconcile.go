@@ -11,8 +11,18 @@ func (r *run) reconcile(ctx context.Context) (moreQueued bool, err error) {
 	if err != nil || !goesAhead {
 		return false, err
 	}
-	if err := r.containPanic(ctx, r.converge); err != nil {
+	onlyPolled := false
+	err = r.containPanic(ctx, func(ctx context.Context) error {
+		if onlyPolled = r.stillWaiting(ctx); onlyPolled {
+			return nil
+		}
+		return r.converge(ctx)
+	})
+	if err != nil {
 		return false, err
+	}
+	if onlyPolled {
+		return false, r.postpone(ctx)
 	}
 	return r.record(ctx)
 }

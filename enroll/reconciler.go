@@ -18,6 +18,8 @@ type Reconciler struct {
 	//
 	// Deprecated: plumbing for this module's rollouts. It keeps working.
 	WakeRollouts func(context.Context) error
+
+	slow slowOperations
 }
 
 // ErrNoSuchCluster says that a request named a cluster that does not exist and never had a record.

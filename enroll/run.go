@@ -28,6 +28,8 @@ type run struct {
 	failure *problem
 	// rereads counts the waits for a read-back.
 	rereads int
+	// unhandled holds the answers to polls that were made before the cluster was read.
+	unhandled map[attemptKey]pollAnswer
 }
 
 func newRun(r *Reconciler, req Request) *run {
