@@ -85,7 +85,7 @@ func (a *App) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// A caller that hangs up must not cut a write off from its record.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(withTrace(r, a.cfg.Project)), workTime)
+	ctx, cancel := a.opts.WithTimeout(context.WithoutCancel(withTrace(r, a.cfg.Project)), workTime)
 	defer cancel()
 	if err := a.serve(ctx, r); err != nil {
 		a.log.ErrorContext(ctx, "asking for redelivery", "event", "redelivery", "error", err)

@@ -19,7 +19,9 @@ import (
 
 // Options replace the world around the function, for the sandbox. The zero value is production.
 type Options struct {
-	Clock             enroll.Clock
+	Clock enroll.Clock
+	// WithTimeout is context.WithTimeout, as Clock measures time.
+	WithTimeout       func(context.Context, time.Duration) (context.Context, context.CancelFunc)
 	Transport         http.RoundTripper
 	Firestore, PubSub *grpc.ClientConn
 	Log               io.Writer
@@ -30,6 +32,9 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	if o.Clock == nil {
 		o.Clock = systemClock{}
+	}
+	if o.WithTimeout == nil {
+		o.WithTimeout = context.WithTimeout
 	}
 	if o.Log == nil {
 		o.Log = os.Stdout

@@ -46,7 +46,7 @@ func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
 	log := newLogger(opts.Log, opts.Clock)
 	cloud, err := gcp.New(ctx, gcp.Config{
 		Endpoint: cfg.APIEndpoint, Transport: opts.Transport, QuotaProject: cfg.QuotaProject,
-		Rate: cfg.RateLimit, Timeout: callTimeout, Clock: opts.Clock,
+		Rate: cfg.RateLimit, Timeout: callTimeout, WithTimeout: opts.WithTimeout, Clock: opts.Clock,
 	})
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -71,7 +72,7 @@ func newSmokeTest(cmd *cobra.Command, fleet, cluster string) (*smoke.Test, error
 		Endpoint: setting(cmd, "ENROLLER_API_ENDPOINT"),
 		// There is no deployment, so the fleet's project stands in for its project.
 		QuotaProject: cmp.Or(setting(cmd, "GOOGLE_CLOUD_QUOTA_PROJECT"), fleet),
-		Timeout:      time.Minute, Clock: clock,
+		Timeout:      time.Minute, WithTimeout: context.WithTimeout, Clock: clock,
 	})
 	return &smoke.Test{Cloud: cloud, Clock: clock, Fleet: fleet, Cluster: name}, err
 }

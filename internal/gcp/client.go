@@ -32,9 +32,11 @@ type Config struct {
 	// QuotaProject is the project that requests count against. Empty leaves that to the credentials.
 	QuotaProject string
 	// Rate is the most requests a second to each project. Zero means no limit.
-	Rate    float64
-	Timeout time.Duration
-	Clock   enroll.Clock
+	Rate float64
+	// Timeout bounds each request, by way of WithTimeout. Zero means no bound.
+	Timeout     time.Duration
+	WithTimeout func(context.Context, time.Duration) (context.Context, context.CancelFunc)
+	Clock       enroll.Clock
 }
 
 // How long answers are reused. A reused answer never decides an overwrite or a delete.
@@ -61,11 +63,12 @@ type Client struct {
 	limits       *rateLimits
 	featureLocks *featureLocks
 
-	members *memberships.GkeHubMembershipClient
-	hub     *hubv1.Service
-	hubV2   *hubv2.Service
-	gke     *container.Service
-	crm     *crm.Service
+	members     *memberships.GkeHubMembershipClient
+	memberLists memberLists
+	hub         *hubv1.Service
+	hubV2       *hubv2.Service
+	gke         *container.Service
+	crm         *crm.Service
 	// Few runs need these two, so they are built on first use.
 	crmV1   func() (*crmv1.Service, error)
 	secrets func() (*secretmanager.Service, error)
@@ -83,7 +86,8 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	httpClient := option.WithHTTPClient(&http.Client{Transport: transport{next: network}, Timeout: cfg.Timeout})
+	bounded := cfg.bounded(transport{next: network})
+	httpClient := option.WithHTTPClient(&http.Client{Transport: bounded})
 	opts := []option.ClientOption{httpClient}
 	membershipOpts := []option.ClientOption{httpClient}
 	if endpoint := strings.TrimRight(cfg.Endpoint, "/"); endpoint != "" {
@@ -93,6 +97,7 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 	}
 	c := &Client{
 		Options:      opts,
+		memberLists:  memberLists{options: membershipOpts, transport: bounded},
 		limits:       newRateLimits(cfg.Clock, cfg.Rate),
 		featureLocks: newFeatureLocks(cfg.Clock),
 		crmV1:        sync.OnceValues(func() (*crmv1.Service, error) { return crmv1.NewService(ctx, opts...) }),

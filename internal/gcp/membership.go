@@ -43,7 +43,7 @@ func (c *Client) Roster(ctx context.Context, fleet string, fresh bool) (*enroll.
 func (c *Client) listMemberships(ctx context.Context, fleet string) (*enroll.Roster, error) {
 	ctx = callctx.SetHeaders(ctx, callctx.XGoogFieldMaskHeader, "nextPageToken,unreachable,"+under("resources", membershipFields))
 	list := membershipPager{
-		client:  c.members,
+		lists:   c.memberLists,
 		request: &gkehubpb.ListMembershipsRequest{Parent: locationName(fleet, allLocations), PageSize: pageSize},
 	}
 	var all []enroll.Membership

@@ -3,11 +3,14 @@ package gcp
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 
 	memberships "cloud.google.com/go/gkehub/apiv1beta1"
 	"cloud.google.com/go/gkehub/apiv1beta1/gkehubpb"
 	"github.com/googleapis/gax-go/v2"
 	"google.golang.org/api/iterator"
+	"google.golang.org/api/option"
 )
 
 const (
@@ -47,11 +50,15 @@ func eachPage[Page any](ctx context.Context, c *Client, project string, list pag
 // iterator.NewPager cannot serve: it joins short pages into one, and shows only the last one's
 // unreachable locations.
 type membershipPager struct {
-	client  *memberships.GkeHubMembershipClient
+	lists   memberLists
 	request *gkehubpb.ListMembershipsRequest
 }
 
 func (p membershipPager) Pages(ctx context.Context, visit func(*gkehubpb.ListMembershipsResponse) error) error {
+	client, err := p.lists.clientWithin(ctx)
+	if err != nil {
+		return err
+	}
 	var it *memberships.MembershipIterator
 	var visited *gkehubpb.ListMembershipsResponse
 	var visitErr error
@@ -64,7 +71,7 @@ func (p membershipPager) Pages(ctx context.Context, visit func(*gkehubpb.ListMem
 	}
 	// Next passes over an empty page and requests the following one at once. An empty page can still
 	// name unreachable locations, so it is visited between the two requests.
-	it = p.client.ListMemberships(ctx, p.request, beforeEachRequest(visitNewPage))
+	it = client.ListMemberships(ctx, p.request, beforeEachRequest(visitNewPage))
 	for {
 		_, err := it.Next()
 		if err != nil && !errors.Is(err, iterator.Done) {
@@ -76,6 +83,29 @@ func (p membershipPager) Pages(ctx context.Context, visit func(*gkehubpb.ListMem
 		}
 	}
 }
+
+// memberLists builds a client for each list of memberships. The library sends that one kind of
+// request without its context, so it would outlast any deadline.
+type memberLists struct {
+	options   []option.ClientOption
+	transport http.RoundTripper
+}
+
+// clientWithin returns a client whose requests end with ctx, and are not retried. It holds nothing to close.
+func (m memberLists) clientWithin(ctx context.Context) (*memberships.GkeHubMembershipClient, error) {
+	within := roundTripper(func(req *http.Request) (*http.Response, error) { return m.transport.RoundTrip(req.WithContext(ctx)) })
+	options := append(slices.Clone(m.options), option.WithHTTPClient(&http.Client{Transport: within}))
+	client, err := memberships.NewGkeHubMembershipRESTClient(ctx, options...)
+	if err != nil {
+		return nil, err
+	}
+	*client.CallOptions = memberships.GkeHubMembershipCallOptions{}
+	return client, nil
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
 
 // beforeEachRequest is a call option that sets nothing. The client resolves its options anew for each request.
 type beforeEachRequest func()

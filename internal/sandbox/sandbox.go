@@ -28,6 +28,7 @@ const drainLimit = 10 * time.Minute
 type Clock interface {
 	push.Clock
 	Sleep(context.Context, time.Duration) error
+	WithTimeout(context.Context, time.Duration) (context.Context, context.CancelFunc)
 	Run(time.Duration)
 	RunWhile(func() bool)
 	Stop()

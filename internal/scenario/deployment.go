@@ -106,12 +106,13 @@ func (d *deployment) startInstance(cfg app.Config) error {
 		transport = d.opts.REST(transport)
 	}
 	d.started = append(d.started, app.New(cfg, app.Options{
-		Clock:     d.box.Clock,
-		Transport: chaosTransport{chaos: d.chaos, next: transport},
-		Firestore: conns[0],
-		PubSub:    conns[1],
-		Log:       d.log,
-		Seed:      d.opts.Seed<<16 + uint64(len(d.started)) + 1,
+		Clock:       d.box.Clock,
+		WithTimeout: d.box.Clock.WithTimeout,
+		Transport:   chaosTransport{chaos: d.chaos, next: transport},
+		Firestore:   conns[0],
+		PubSub:      conns[1],
+		Log:         d.log,
+		Seed:        d.opts.Seed<<16 + uint64(len(d.started)) + 1,
 	}))
 	return nil
 }

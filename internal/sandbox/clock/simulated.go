@@ -58,12 +58,22 @@ func (c *Simulated) AfterFunc(d time.Duration, f func()) {
 }
 
 // Sleep parks the calling task for d; with 0 it lets other due tasks go first.
-// Outside any task it runs the clock for d. The context is checked before and
-// after: waking early would make a run depend on the wall clock.
+// Outside any task it runs the clock for d. Only a timeout from WithTimeout ends
+// it early: waking for any other would make a run depend on the wall clock.
 func (c *Simulated) Sleep(ctx context.Context, d time.Duration) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	c.mu.Lock()
+	d = c.untilTimeout(ctx, d)
+	c.mu.Unlock()
+	if err := c.park(d); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (c *Simulated) park(d time.Duration) error {
 	c.mu.Lock()
 	switch {
 	case c.stopped:
@@ -72,15 +82,12 @@ func (c *Simulated) Sleep(ctx context.Context, d time.Duration) error {
 	case !c.inTask:
 		c.mu.Unlock()
 		c.Run(d)
-		return ctx.Err()
+		return nil
 	}
 	wake := make(chan error)
 	c.schedule(d, turn{wake: wake})
 	c.yield()
-	if err := <-wake; err != nil {
-		return err
-	}
-	return ctx.Err()
+	return <-wake
 }
 
 // Run advances time by d, running every task that is due up to and including
@@ -133,12 +140,16 @@ func (c *Simulated) drive(proceed func(due time.Time) bool) {
 func (c *Simulated) take(t turn) {
 	var err error
 	if c.stopped {
-		if t.start != nil {
+		if t.wake == nil {
 			return
 		}
 		err = ErrStopped
 	} else {
 		c.now = t.due
+	}
+	if t.expire != nil {
+		t.expire()
+		return
 	}
 	c.inTask = true
 	c.mu.Unlock()
@@ -171,12 +182,13 @@ func (c *Simulated) schedule(d time.Duration, t turn) {
 	heap.Push(&c.agenda, t)
 }
 
-// A turn either starts a task or wakes one.
+// A turn starts a task, wakes one, or ends a context.
 type turn struct {
-	due   time.Time
-	seq   uint64
-	start func()
-	wake  chan error
+	due    time.Time
+	seq    uint64
+	start  func()
+	wake   chan error
+	expire func()
 }
 
 // agenda is a heap of turns, the earliest first.

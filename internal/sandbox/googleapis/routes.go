@@ -117,10 +117,10 @@ func (t routeTable) addMembershipFeatures(version string) {
 
 func (t routeTable) addResourceManager() {
 	add := t.adder(resourceService, "", "crm", "resourcemanager")
-	add("GET", "v3/projects", "projects.list", "", "ListProjectsResponse", (*Server).listProjects)
-	add("GET", "v3/projects:search", "", "", "SearchProjectsResponse", (*Server).searchProjects)
+	add("GET", "v3/projects", "projects.list", "", "ListProjectsResponse", countedList((*Server).listProjects))
+	add("GET", "v3/projects:search", "", "", "SearchProjectsResponse", countedList((*Server).searchProjects))
 	add("GET", "v3/projects/*", "projects.get", "", "Project", (*Server).getProject)
-	add("GET", "v3/folders", "folders.list", "", "ListFoldersResponse", (*Server).listFolders)
+	add("GET", "v3/folders", "folders.list", "", "ListFoldersResponse", countedList((*Server).listFolders))
 	add("GET", "v3/folders/*", "folders.get", "", "Folder", (*Server).getFolder)
 	for _, version := range []string{"v1", "v3"} {
 		add("POST", version+"/projects/*:testIamPermissions", "", "TestIamPermissionsRequest", "TestIamPermissionsResponse", (*Server).testPermissions)

@@ -106,6 +106,7 @@ type Server struct {
 
 	unreachable        []string // Hub locations
 	credentialsProject string
+	recentLists        []time.Time // when the function listed projects or folders
 }
 
 // New returns a server that holds the configured projects and nothing else.
