@@ -53,6 +53,9 @@ func (r *run) send(ctx context.Context, step Step, earlierMayArrive bool) {
 	r.ledger.Attempts[key] = a
 	r.ledger.journalEntry(a.Step).Operation = op.Name
 	r.ledger.noteOperation(step, op)
+	if op.isQueued() {
+		r.ledger.withholdFromHistory(key)
+	}
 	if op.Done {
 		r.operationEnded(ctx, key, op.Failure)
 	}
@@ -107,6 +110,9 @@ func (r *run) pollOperations(ctx context.Context) {
 	for _, key := range r.runningOperations() {
 		a := r.ledger.Attempts[key]
 		op, err := r.poll(ctx, key)
+		if err == nil {
+			r.ledger.notePolled(key, op)
+		}
 		switch {
 		case err == nil && op.Done:
 			r.operationEnded(ctx, key, op.Failure)
@@ -122,8 +128,9 @@ func (r *run) pollOperations(ctx context.Context) {
 }
 
 func (r *run) operationEnded(ctx context.Context, key attemptKey, failure *Fault) {
+	r.ledger.releaseToHistory(key, "")
 	if failure != nil {
-		r.writeFailed(ctx, key, failure, false)
+		r.writeFailed(ctx, key, failure, r.ledger.Attempts[key].mayHaveArrivedDespite(failure))
 		return
 	}
 	r.ledger.Attempts[key] = r.ledger.Attempts[key].finished(r.Clock.Now())

@@ -52,6 +52,8 @@ type attempt struct {
 	Lost int `json:"lost,omitempty"`
 	// Step is enough of the step to explain a failure in a later run.
 	Step Step `json:"step"`
+	// Unlisted is its entry for the history, while it is queued. See shared_request.go.
+	Unlisted *Step `json:"unlisted,omitempty"`
 }
 
 // phase says how far a write has got.

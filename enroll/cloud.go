@@ -109,6 +109,10 @@ type Reader interface {
 type Operation struct {
 	Name string `json:"name"`
 	API  string `json:"api"`
+	// Ticket stands for a write that shares its request with other members'. Name is empty until Hub has accepted that.
+	//
+	// Deprecated: plumbing for this module's shared requests. It keeps working.
+	Ticket string `json:"ticket,omitempty"`
 	// Secrets names the secret versions that the request held, so that an error which quotes one can be masked.
 	Secrets []string `json:"secrets,omitempty"`
 	Done    bool     `json:"-"`

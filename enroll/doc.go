@@ -31,6 +31,7 @@
 //	apply.go             sends steps and follows their operations
 //	polling.go           a run that only polls, while the cluster waits for nothing but operations
 //	slow_operations.go   which operations a run leaves to the tick at once
+//	shared_request.go    a write that waits to share its request with other members
 //	repeats.go           the limit on making the same write again
 //	own_operations.go    tells the audit entries of our own writes from other people's
 //	explain.go           turns Google's errors into reasons and fixes

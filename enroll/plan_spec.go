@@ -181,6 +181,7 @@ func (p *planner) specStep(spec memberspec.Classified, decision memberspec.Decis
 	if decision.Write.Sync {
 		step.Action = SyncToDefault
 		step.Summary = fmt.Sprintf("sync %s to the fleet default: %s", name, decision.Why)
+		step.Basis = Basis{Record: p.Target.RecordID(), Spec: spec.Feature.DigestInV1(spec.Live), Default: spec.Feature.DigestInV1(spec.Default)}
 	}
 	if p.member != nil {
 		step.membershipUID = p.member.UniqueID

@@ -29,6 +29,11 @@ type Step struct {
 	Labels     map[string]string `json:"-"`
 	Spec       feature.Spec      `json:"-"`
 
+	// Basis is set for SyncToDefault.
+	//
+	// Deprecated: plumbing for this module's shared requests. It keeps working.
+	Basis Basis `json:"-"`
+
 	// waits says that the step is only shown: something else has to happen before it can be sent.
 	waits bool
 	// carries holds the policies' changes that it makes. On an existing cluster it needs a place for them.
@@ -51,6 +56,16 @@ type Step struct {
 	write *memberspec.Write
 	// containerd is the fields of a containerdConfig that are ours once the step is sent.
 	containerd feature.Fields
+}
+
+// Basis is what a write was planned on, for whoever sends it later to check.
+//
+// Deprecated: plumbing for this module's shared requests. It keeps working.
+type Basis struct {
+	// Record is the id of the cluster's record and of its hold.
+	Record string
+	// Spec and Default digest the member's live spec and the fleet default.
+	Spec, Default string
 }
 
 // Change is one field that a step alters. An unset value is empty.

@@ -37,7 +37,8 @@ var mayImport = map[string]string{
 	"internal/revision":          "internal/feature policy enroll internal/store internal/rollout",
 	"internal/rollout":           "internal/feature policy",
 	"internal/sweep":             "internal/feature policy enroll internal/store internal/revision internal/rollout",
-	"internal/app":               "internal/hold internal/feature policy enroll internal/store internal/revision internal/rollout internal/sweep internal/gcp internal/trigger",
+	"internal/sharedsync":        "internal/feature enroll internal/store",
+	"internal/app":               "internal/sharedsync internal/hold internal/feature policy enroll internal/store internal/revision internal/rollout internal/sweep internal/gcp internal/trigger",
 
 	"internal/sandbox":            "internal/sandbox/...",
 	"internal/sandbox/clock":      "",

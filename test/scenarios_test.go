@@ -128,7 +128,7 @@ func playScenario(t *testing.T, s *scenario.Scenario, golden string, used *permi
 
 	writes := writesAmong(result.Calls)
 	checkGoldenWrites(t, golden, describeWrites(t, writes))
-	checkOneMemberPerPatch(t, writes)
+	checkSyncsNameMembers(t, writes)
 	for id, record := range typedRecords(t, result) {
 		if record.State == enroll.Blocked && record.Fix == "" {
 			t.Errorf("%s is Blocked (%s) with no fix", id, record.Reason)
@@ -217,8 +217,9 @@ func typedRecords(t *testing.T, result *scenario.Result) (records map[string]enr
 	return records
 }
 
-// checkOneMemberPerPatch guards the other members: a v1 feature holds the whole fleet's specs.
-func checkOneMemberPerPatch(t *testing.T, writes []googleapis.Call) {
+// checkSyncsNameMembers guards the other members: a v1 feature holds the whole fleet's specs,
+// an empty map would clear them all, and an empty entry would delete one.
+func checkSyncsNameMembers(t *testing.T, writes []googleapis.Call) {
 	for _, call := range writes {
 		if call.Method != http.MethodPatch || !strings.Contains(call.URL, "/locations/global/features/") {
 			continue
@@ -226,8 +227,14 @@ func checkOneMemberPerPatch(t *testing.T, writes []googleapis.Call) {
 		var body struct{ MembershipSpecs map[string]json.RawMessage }
 		if err := json.Unmarshal(call.Body, &body); err != nil {
 			t.Errorf("PATCH %s: %v", call.URL, err)
-		} else if len(body.MembershipSpecs) > 1 {
-			t.Errorf("PATCH %s names %d members: %s", call.URL, len(body.MembershipSpecs), call.Body)
+		}
+		if len(body.MembershipSpecs) == 0 {
+			t.Errorf("PATCH %s names no member: %s", call.URL, call.Body)
+		}
+		for member, entry := range body.MembershipSpecs {
+			if string(entry) != `{"origin":{"type":"FLEET"}}` {
+				t.Errorf("PATCH %s gives %s the entry %s", call.URL, member, entry)
+			}
 		}
 	}
 }

@@ -13,8 +13,10 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/gcp"
 	"github.com/fleet-enroller/enroller/internal/revision"
+	"github.com/fleet-enroller/enroller/internal/sharedsync"
 	"github.com/fleet-enroller/enroller/internal/store"
 	"github.com/fleet-enroller/enroller/internal/sweep"
 )
@@ -68,8 +70,9 @@ func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 	cfg := s.Config
 	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock, Abort: http.ErrAbortHandler}
 	s.Loader = &revision.Loader{Store: s.Store}
+	writer := &sharedsync.Writer{Others: s.Cloud, Hub: s.Cloud, Store: s.Store, Rules: s.rulesDigest, Clock: s.Clock, Log: log}
 	s.Reconciler = &enroll.Reconciler{
-		Assessor: assessor, Writer: s.Cloud, Store: s.Store, Random: random, Log: log,
+		Assessor: assessor, Writer: writer, Store: s.Store, Random: random, Log: log,
 		Policies:     func(ctx context.Context) (enroll.Policies, error) { return s.Loader.Catalog(ctx) },
 		WakeRollouts: s.Topic.Rollouts,
 	}
@@ -80,6 +83,15 @@ func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 		Bulk: func() sweep.Cloud { return s.Cloud.Bulk() },
 	}
 	s.Checker.Announce = s.Sweeper.PolicyChanged
+}
+
+// rulesDigest digests the policies, and the settings that say what may be written.
+func (s *Services) rulesDigest(ctx context.Context) (string, error) {
+	catalog, err := s.Loader.Catalog(ctx)
+	if err != nil {
+		return "", err
+	}
+	return feature.Digest(catalog.Digest(), s.Config.ReadOnly, s.Config.Fleets, s.Config.SourcesText), nil
 }
 
 // publishSettings tells the command line, once for each instance, what the function is deployed with.

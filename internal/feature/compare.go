@@ -1,6 +1,9 @@
 package feature
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // meaning returns what value stands for at path in the spec in: zero and omitted values become the
 // server's default, or "". A false that was written means no default, though the server drops it.
@@ -74,3 +77,12 @@ func (d *Definition) ServerFilled(in Fields, path Path) bool {
 
 // SaysNothing reports whether a spec has only values that the server treats as omitted.
 func (d *Definition) SaysNothing(spec Fields) bool { return d.Same(nil, spec) }
+
+// DigestInV1 digests a spec so that it comes out alike whether it was read through Hub's v1 or its v2.
+func (d *Definition) DigestInV1(spec Spec) string {
+	fields := d.Fields(spec)
+	maps.DeleteFunc(fields, func(path Path, value string) bool {
+		return isZero(value) || slices.ContainsFunc(d.OnlyInV2, path.Within)
+	})
+	return Digest(fields)
+}

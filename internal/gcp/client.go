@@ -60,8 +60,7 @@ type Client struct {
 	// Options are the client options that reach the configured endpoint.
 	Options []option.ClientOption
 
-	limits       *rateLimits
-	featureLocks *featureLocks
+	limits *rateLimits
 
 	members     *memberships.GkeHubMembershipClient
 	memberLists memberLists
@@ -96,16 +95,15 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		membershipOpts = append(membershipOpts, option.WithEndpoint(endpoint))
 	}
 	c := &Client{
-		Options:      opts,
-		memberLists:  memberLists{options: membershipOpts, transport: bounded},
-		limits:       newRateLimits(cfg.Clock, cfg.Rate),
-		featureLocks: newFeatureLocks(cfg.Clock),
-		crmV1:        sync.OnceValues(func() (*crmv1.Service, error) { return crmv1.NewService(ctx, opts...) }),
-		secrets:      sync.OnceValues(func() (*secretmanager.Service, error) { return secretmanager.NewService(ctx, opts...) }),
-		projects:     newCache[*crm.Project](cfg.Clock, projectTTL),
-		ancestors:    newCache[[]string](cfg.Clock, projectTTL),
-		rosters:      newCache[*enroll.Roster](cfg.Clock, minRosterTTL),
-		features:     newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
+		Options:     opts,
+		memberLists: memberLists{options: membershipOpts, transport: bounded},
+		limits:      newRateLimits(cfg.Clock, cfg.Rate),
+		crmV1:       sync.OnceValues(func() (*crmv1.Service, error) { return crmv1.NewService(ctx, opts...) }),
+		secrets:     sync.OnceValues(func() (*secretmanager.Service, error) { return secretmanager.NewService(ctx, opts...) }),
+		projects:    newCache[*crm.Project](cfg.Clock, projectTTL),
+		ancestors:   newCache[[]string](cfg.Clock, projectTTL),
+		rosters:     newCache[*enroll.Roster](cfg.Clock, minRosterTTL),
+		features:    newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
 	}
 	c.projects.ttlOf = projectLifetime
 	c.rosters.ttlOf = func(roster *enroll.Roster) time.Duration {

@@ -16,16 +16,6 @@ func (c *Client) enableFeature(ctx context.Context, step enroll.Step, requestID 
 		FeatureId(string(step.Feature)).RequestId(requestID).Fields(operationFields).Context(ctx).Do())
 }
 
-// syncToDefault has Hub copy the fleet default to one member, which only v1 can do. Hub merges
-// membershipSpecs by key, so the other members are not touched.
-func (c *Client) syncToDefault(ctx context.Context, step enroll.Step, requestID string) (enroll.Operation, error) {
-	body := &hubv1.Feature{MembershipSpecs: map[string]hubv1.MembershipFeatureSpec{
-		step.Membership.String(): {Origin: &hubv1.Origin{Type: "FLEET"}},
-	}}
-	return fromHubV1(c.hub.Projects.Locations.Features.Patch(featureName(step.Membership.Fleet, step.Feature), body).
-		UpdateMask("membershipSpecs").RequestId(requestID).Fields(operationFields).Context(ctx).Do())
-}
-
 // applySpec writes one member's spec through v2, with its references to secrets replaced by their values.
 func (c *Client) applySpec(ctx context.Context, step enroll.Step, requestID string) (enroll.Operation, error) {
 	var secretVersions []string

@@ -49,11 +49,7 @@ func (c *Client) Poll(ctx context.Context, op enroll.Operation) (enroll.Operatio
 }
 
 func (c *Client) pollHubV1(ctx context.Context, op enroll.Operation) (enroll.Operation, error) {
-	latest, err := fromHubV1(c.hub.Projects.Locations.Operations.Get(op.Name).Fields(operationFields).Context(ctx).Do())
-	if latest.Done {
-		c.featureLocks.unlockFor(op.Name)
-	}
-	return latest, err
+	return fromHubV1(c.hub.Projects.Locations.Operations.Get(op.Name).Fields(operationFields).Context(ctx).Do())
 }
 
 func (c *Client) pollHubV2(ctx context.Context, op enroll.Operation) (enroll.Operation, error) {

@@ -27,11 +27,5 @@ func (c *Client) Start(ctx context.Context, step enroll.Step, requestID string) 
 	if !known {
 		return enroll.Operation{}, fmt.Errorf("no request for action %q", step.Action)
 	}
-	send := func() (enroll.Operation, error) {
-		return call(ctx, c, projectOf(step.Resource), func() (enroll.Operation, error) { return sender(c, ctx, step, requestID) })
-	}
-	if step.Action == enroll.SyncToDefault {
-		return c.featureLocks.sendLocked(ctx, featureName(step.Membership.Fleet, step.Feature), send)
-	}
-	return send()
+	return call(ctx, c, projectOf(step.Resource), func() (enroll.Operation, error) { return sender(c, ctx, step, requestID) })
 }

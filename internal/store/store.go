@@ -27,6 +27,9 @@ const (
 	rejectedCollection  = "rejected"
 	tasksCollection     = "tasks"
 	systemCollection    = "system"
+
+	syncQueuesCollection  = "syncQueues"
+	syncTicketsCollection = "syncTickets"
 )
 
 // Config says where the data is.

@@ -73,12 +73,25 @@ func fieldUpdates(old, fields map[string]any) []firestore.Update {
 
 // commit returns the new version of the batch's first document, or enroll.ErrChanged if a swap lost its race.
 func (b batch) commit(ctx context.Context) (time.Time, error) {
+	versions, err := b.commitAll(ctx)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return versions[0], nil
+}
+
+// commitAll is commit, but returns the new version of every document.
+func (b batch) commitAll(ctx context.Context) ([]time.Time, error) {
 	results, err := b.writes.Commit(ctx)
 	switch status.Code(err) {
 	case codes.OK:
-		return results[0].UpdateTime, nil
+		versions := make([]time.Time, len(results))
+		for i, result := range results {
+			versions[i] = result.UpdateTime
+		}
+		return versions, nil
 	case codes.FailedPrecondition, codes.AlreadyExists, codes.NotFound, codes.Aborted:
-		return time.Time{}, fmt.Errorf("%w: %w", enroll.ErrChanged, err)
+		return nil, fmt.Errorf("%w: %w", enroll.ErrChanged, err)
 	}
-	return time.Time{}, fmt.Errorf("writing to Firestore: %w", err)
+	return nil, fmt.Errorf("writing to Firestore: %w", err)
 }

@@ -79,7 +79,7 @@ func (h *history) unique(who string) string {
 
 func after(d time.Duration) *scenario.Duration { return new(scenario.Duration(d)) }
 
-// newHistory makes a history about rollouts from every third seed. The rest are small ones, which cost half as much.
+// newHistory makes a history about rollouts from every third seed, and about a backfill from every sixth. The rest are small ones, which cost half as much.
 func newHistory(seed int) *history {
 	h := &history{
 		Rand:     rand.New(rand.NewPCG(uint64(seed), 0)),
@@ -88,9 +88,12 @@ func newHistory(seed int) *history {
 		deleted:  map[place]bool{},
 	}
 	h.chooseWorld()
-	if seed%3 == 0 {
+	switch {
+	case seed%3 == 0:
 		h.tellRolloutHistory(seed)
-	} else {
+	case seed%6 == 1:
+		h.tellBackfillHistory(seed)
+	default:
 		h.tellSmallHistory(seed)
 	}
 	h.tidyUp()

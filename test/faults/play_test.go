@@ -22,6 +22,8 @@ type outcome struct {
 	wrong []string
 	// writes counts the writes to GKE and Hub, and badWrites those that the wave checks judged.
 	writes, badWrites int
+	// shared counts the writes that synced several members.
+	shared int
 }
 
 // player takes a history's steps, and those that are added to it while it settles.
@@ -34,7 +36,7 @@ type player struct {
 }
 
 func (h *history) play() outcome {
-	w := &watch{wrote: map[string]bool{}, lastWriter: map[string]*delivery{}}
+	w := &watch{wrote: map[string]bool{}, lastWriter: map[string]*delivery{}, lastRead: map[string]reading{}}
 	world, err := scenario.New(&h.Scenario, scenario.Options{
 		Remote: w,
 		REST:   func(next http.RoundTripper) http.RoundTripper { return watched{watch: w, next: next} },
@@ -68,7 +70,7 @@ func (h *history) play() outcome {
 	for _, b := range breaches {
 		wrong = append(wrong, b.String())
 	}
-	return outcome{wrong: wrong, writes: w.writes, badWrites: badWrites}
+	return outcome{wrong: wrong, writes: w.writes, badWrites: badWrites, shared: w.shared}
 }
 
 func allowsOverwriting(step scenario.Step) bool {

@@ -27,6 +27,28 @@ func (h *history) tellSmallHistory(seed int) {
 		}
 	}
 
+	h.tellSmallEvents(seed)
+}
+
+// tellBackfillHistory is a small history in which several clusters want the fleet defaults at once, and so share requests.
+func (h *history) tellBackfillHistory(seed int) {
+	h.waves = []any{"100%"}
+	h.Timing = scenario.Timing{
+		Membership: after(pick(h, 0, 5*time.Second, 90*time.Second)),
+		Feature:    after(pick(h, 2*time.Second, 45*time.Second, 45*time.Second, 150*time.Second)),
+	}
+	h.setDefault(configSync, true)
+	h.setDefault(mesh, true)
+	onlyDefaults := h.newPolicy("base")
+	onlyDefaults.features = map[string]fields{configSync: {}, mesh: {}}
+	h.save("base", onlyDefaults)
+	for range 4 + h.IntN(3) {
+		h.addAnyMember()
+	}
+	h.tellSmallEvents(seed)
+}
+
+func (h *history) tellSmallEvents(seed int) {
 	h.started = true
 	h.startChaos(seed, pick(h, 2, 6, 15))
 	h.wait(pick(h, 0, 5*time.Minute))

@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/fleet-enroller/enroller/internal/scenario"
 )
@@ -24,11 +27,24 @@ type watch struct {
 	lastWriter map[string]*delivery
 	// mayOverwrite is set once a policy has been saved with onConflict: overwrite.
 	mayOverwrite bool
+	// lastRead holds the latest answer about each member's features, whichever delivery read it.
+	lastRead map[string]reading
+	// shared counts the requests that synced more than one member.
+	shared int
 }
+
+type reading struct {
+	text string
+	at   time.Time
+}
+
+// longestUnchecked is how old a member's own read may be when a shared request goes out without another.
+// It allows for the delays that chaos puts on the calls in between.
+const longestUnchecked = 90 * time.Second
 
 // delivery is one request to the function, with what it has read and written.
 type delivery struct {
-	read    map[string]string // the latest answer about each member's features
+	read    map[string]string // the latest answer about each member's features, and about each feature's members
 	written map[string]bool
 }
 
@@ -61,11 +77,20 @@ func (w watched) RoundTrip(req *http.Request) (*http.Response, error) {
 		w.checkWrite(d, req.Method, path, body)
 	}
 	resp, err := w.next.RoundTrip(req)
-	if member, isSpecs := strings.CutSuffix(path, "/features"); err == nil && isSpecs && strings.Contains(member, "/memberships/") {
-		body, _ := io.ReadAll(resp.Body)
-		resp.Body, d.read[member] = io.NopCloser(bytes.NewReader(body)), string(body)
+	if err != nil || req.Method != http.MethodGet || !strings.Contains(path, "/features") {
+		return resp, err
 	}
-	return resp, err
+	body, _ := io.ReadAll(resp.Body)
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	member, isSpecs := strings.CutSuffix(path, "/features")
+	switch {
+	case isSpecs && strings.Contains(member, "/memberships/"):
+		d.read[member] = string(body)
+		w.lastRead[member] = reading{text: string(body), at: w.world.Sandbox.Clock.Now()}
+	case !isSpecs && resp.StatusCode == http.StatusOK:
+		d.read[path] = string(body)
+	}
+	return resp, nil
 }
 
 func (w *watch) get(address string, into any) bool {
@@ -92,19 +117,36 @@ func (w *watch) checkWrite(d *delivery, method, path string, body []byte) {
 			w.fail("registering %s in %s, which it may not join", member, path)
 		}
 	case strings.HasSuffix(member, "/global"):
-		if len(sent.MembershipSpecs) != 1 || strings.Contains(string(body), "fleetDefault") {
-			w.fail("a v1 write touches more than one member: %s", body)
-		}
-		for member = range sent.MembershipSpecs {
-			w.checkSpec(d, member, feature, nil)
-		}
+		w.checkSync(d, path, feature, sent.MembershipSpecs, body)
+		return
 	case feature != "":
-		w.checkSpec(d, member, feature, flatten(sent.Spec[feature]))
+		w.checkSpec(d.read[member], member, feature, flatten(sent.Spec[feature]))
 	}
 	if last := w.lastWriter[member]; last != d && d.written[member] {
 		w.fail("two workers take turns to write %s", member)
 	}
 	w.lastWriter[member], d.written[member] = d, true
+}
+
+// checkSync checks a v1 write, which any worker may send for any members. It rests on that worker's read of
+// the whole feature, or else on each member's own recent read.
+func (w *watch) checkSync(d *delivery, path, feature string, entries map[string]json.RawMessage, body []byte) {
+	if len(entries) == 0 || strings.Contains(string(body), "fleetDefault") {
+		w.fail("a v1 write would clear every member, or change the default: %s", body)
+	}
+	if len(entries) > 1 {
+		w.shared++
+	}
+	for _, member := range slices.Sorted(maps.Keys(entries)) {
+		if entry := string(entries[member]); entry != `{"origin":{"type":"FLEET"}}` {
+			w.fail("a v1 write gives %s the entry %s", member, entry)
+		}
+		read := d.read[path]
+		if own := w.lastRead[member]; w.world.Sandbox.Clock.Now().Sub(own.at) < longestUnchecked {
+			read += own.text
+		}
+		w.checkSpec(read, member, feature, nil)
+	}
 }
 
 func (w *watch) checkDelete(path string) {
@@ -126,19 +168,18 @@ func (w *watch) checkSpecRemoval(d *delivery, member, feature string) {
 	if w.get(hub+member, &m) && !w.wrote[m.UniqueID+feature] {
 		w.fail("removing %s of %s, which is someone else's", feature, member)
 	}
-	w.checkSpec(d, member, feature, nil)
+	w.checkSpec(d.read[member], member, feature, nil)
 }
 
-// checkSpec refuses a write that undoes a person's edit, unless the edit came after this delivery's own read.
-func (w *watch) checkSpec(d *delivery, member, feature string, sent fields) {
+// checkSpec refuses a write that undoes a person's edit, unless the edit came after the read that it rests on.
+func (w *watch) checkSpec(read, member, feature string, sent fields) {
 	var m membership
 	var now struct{ Spec map[string]map[string]any }
 	if !w.get(hub+member, &m) {
 		return
 	}
 	w.wrote[m.UniqueID+feature] = true
-	read, didRead := d.read[member]
-	if !didRead {
+	if read == "" {
 		w.fail("writing %s of %s without reading it", feature, member)
 	}
 	w.get("https://gkehub.googleapis.com/v2/"+member+"/features/"+feature, &now)

@@ -1,0 +1,52 @@
+package enroll
+
+import "slices"
+
+// A Writer may queue a write, to share its request with other members'. The attempt counts as running from
+// then on. The history lists the write only once it has gone out or been given up, with its operation or its error.
+
+// isQueued reports whether the write waits for a request that Hub has yet to accept.
+func (op Operation) isQueued() bool { return op.Ticket != "" && op.Name == "" }
+
+// withholdFromHistory moves a write that has only been queued from the journal into its attempt.
+func (l *ledger) withholdFromHistory(key attemptKey) {
+	a := l.Attempts[key]
+	entry := l.journalEntry(a.Step)
+	a.Unlisted = new(*entry)
+	l.Attempts[key] = a
+	for i := range l.Journal {
+		if &l.Journal[i] == entry {
+			l.Journal = slices.Delete(l.Journal, i, i+1)
+			return
+		}
+	}
+}
+
+// releaseToHistory moves it back, with the operation that it has got, if any.
+func (l *ledger) releaseToHistory(key attemptKey, operation string) {
+	a := l.Attempts[key]
+	if a.Unlisted == nil {
+		return
+	}
+	entry := *a.Unlisted
+	entry.Operation = operation
+	l.Journal = latest(append(l.Journal, entry), mostJournal)
+	a.Unlisted = nil
+	l.Attempts[key] = a
+}
+
+// notePolled takes in what a poll shows of a queued write: that its request has been accepted.
+func (l *ledger) notePolled(key attemptKey, op Operation) {
+	a := l.Attempts[key]
+	if a.Operation.isQueued() && !op.isQueued() {
+		l.Attempts[key] = a.accepted(op)
+		l.releaseToHistory(key, op.Name)
+	}
+}
+
+// mayHaveArrivedDespite reports whether a write may take effect though its operation has ended in a fault.
+// That is so when it was queued, and its request, or a try before it, got no answer.
+func (a attempt) mayHaveArrivedDespite(fault *Fault) bool {
+	unanswered := fault.Kind == Transient || !a.EarliestAt.IsZero()
+	return a.Operation.isQueued() && unanswered
+}

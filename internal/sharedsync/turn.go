@@ -1,0 +1,201 @@
+package sharedsync
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/store"
+)
+
+const (
+	// claimTime is how long a queue is left to a worker after its latest save. Every save is conditional,
+	// so a worker that is slower than that stores nothing more, and sends nothing more.
+	claimTime = 30 * time.Second
+	// turnTime is how long a turn goes on sending when requests end at once. The run that takes it has work of its own.
+	turnTime = 5 * time.Second
+	// mostRequests bounds a turn where time stands still.
+	mostRequests = 8
+	// pollPause keeps an instance's many waiting runs from each reading the one operation.
+	pollPause = 900 * time.Millisecond
+	// An operation is followed for followFor, or unreadableFor while it cannot be read. After that the members'
+	// read-back decides. Should it still be running, Hub refuses the next request.
+	followFor     = time.Hour
+	unreadableFor = 5 * time.Minute
+)
+
+// turn is one worker's hold on a queue.
+type turn struct {
+	*Writer
+	name queueName
+	// stored is the queue as the store last had it, and queue as it is to be saved next.
+	stored store.Doc[store.SyncQueue]
+	queue  store.SyncQueue
+	// tickets are those without a result, as the store last had them.
+	tickets []ticket
+}
+
+// takeTurn does nothing while another worker has the queue, or its operation is running.
+// Otherwise it ends the last request, and sends the next.
+func (w *Writer) takeTurn(ctx context.Context, name queueName) error {
+	stored, err := w.Store.SyncQueue(ctx, name.id())
+	if err != nil || w.Clock.Now().Before(stored.Value.ClaimedUntil) {
+		return err
+	}
+	t := &turn{Writer: w, name: name, stored: stored, queue: stored.Value}
+	last, isOver, err := t.lastOutcome(ctx)
+	if err != nil || !isOver {
+		return err
+	}
+	if err := t.save(ctx, nil); err != nil {
+		return err
+	}
+	t.tickets, err = w.Store.SyncTickets(ctx, name.id())
+	if err != nil {
+		return err
+	}
+	if !t.queue.SentAt.IsZero() {
+		if err := t.endRequest(ctx, last); err != nil {
+			return err
+		}
+	}
+	if err := t.sendWaiting(ctx); err != nil {
+		return err
+	}
+	t.queue.ClaimedUntil = time.Time{}
+	_, _, err = w.Store.SaveSyncQueue(ctx, t.stored, t.queue, nil)
+	return err
+}
+
+// lastOutcome says whether the queue's latest request is over, and how it went.
+func (t *turn) lastOutcome(ctx context.Context) (last outcome, isOver bool, err error) {
+	switch {
+	case t.queue.SentAt.IsZero():
+		return outcome{}, true, nil
+	case t.queue.Operation == "":
+		fault := &enroll.Fault{Kind: enroll.Transient, Message: "no answer: the worker that was sending the request has stopped"}
+		return outcome{fault: fault}, true, nil
+	case !t.mayPoll():
+		return outcome{}, false, nil
+	}
+	op, err := t.Hub.PollSync(ctx, t.queue.Operation)
+	age := t.Clock.Now().Sub(t.queue.SentAt)
+	if err == nil {
+		return outcome{accepted: true, fault: op.Failure}, op.Done || age > followFor, nil
+	}
+	if faultOf(err).Kind == enroll.Missing || age > unreadableFor {
+		return outcome{accepted: true}, true, nil
+	}
+	return outcome{}, false, err
+}
+
+func (t *turn) mayPoll() bool {
+	now := t.Clock.Now()
+	if last, polled := t.polledAt.Load(t.name.id()); polled && now.Sub(last.(time.Time)) < pollPause {
+		return false
+	}
+	t.polledAt.Store(t.name.id(), now)
+	return true
+}
+
+// sendWaiting sends requests until one is running, no ticket waits, or the turn is over.
+func (t *turn) sendWaiting(ctx context.Context) error {
+	began := t.Clock.Now()
+	for range mostRequests {
+		if err := t.dropOutdated(ctx); err != nil {
+			return err
+		}
+		next, areSuspects := nextRequest(t.where(isWaiting), t.queue)
+		if len(next) == 0 {
+			return nil
+		}
+		t.queue.SentSuspects = areSuspects
+		if err := t.send(ctx, next); err != nil {
+			return err
+		}
+		if t.queue.Operation != "" || t.Clock.Now().Sub(began) > turnTime {
+			return nil
+		}
+	}
+	return nil
+}
+
+// send makes one request. It is in the store before it goes out, so that a crash leaves no ticket both sent and waiting.
+func (t *turn) send(ctx context.Context, tickets []ticket) error {
+	members, err := membersOf(tickets)
+	if err != nil {
+		return err
+	}
+	t.queue.SentAt = t.Clock.Now()
+	if err := t.save(ctx, changeEach(tickets, sending)); err != nil {
+		return err
+	}
+	op, err := t.Hub.SyncMembers(ctx, t.name.feature, members, requestID(tickets))
+	if err != nil {
+		return t.endRequest(ctx, outcome{fault: faultOf(err)})
+	}
+	t.Log.InfoContext(ctx, "sync members to the fleet default", "queue", t.name.id(), "members", len(members), "operation", op.Name)
+	t.queue.Operation = op.Name
+	noteOperation := func(one ticket) store.TicketChange { return accepted(one, op.Name) }
+	if err := t.save(ctx, changeEach(t.where(isInRequest), noteOperation)); err != nil || !op.Done {
+		return err
+	}
+	return t.endRequest(ctx, outcome{accepted: true, fault: op.Failure})
+}
+
+// endRequest gives the tickets of the queue's request their result, or has them wait again.
+func (t *turn) endRequest(ctx context.Context, how outcome) error {
+	sent := t.where(isInRequest)
+	v := blame(how, membershipsOf(sent))
+	t.queue.Suspects = regrouped(t.queue.Suspects, v, t.Clock.Now())
+	t.queue.SentAt = time.Time{}
+	t.queue.Operation = ""
+	return t.save(ctx, changeEach(sent, func(one ticket) store.TicketChange {
+		if slices.Contains(v.again, one.Value.Membership) {
+			return waitingAgain(one)
+		}
+		return ended(one, how.fault)
+	}))
+}
+
+// save stores the queue with some changes to tickets, and takes or renews the claim.
+func (t *turn) save(ctx context.Context, changes []store.TicketChange) error {
+	t.queue.ClaimedUntil = t.Clock.Now().Add(claimTime)
+	stored, changed, err := t.Store.SaveSyncQueue(ctx, t.stored, t.queue, changes)
+	if err != nil {
+		return err
+	}
+	t.stored = stored
+	byID := map[string]ticket{}
+	for _, one := range changed {
+		byID[one.ID] = one
+	}
+	for i, one := range t.tickets {
+		if latest, isChanged := byID[one.ID]; isChanged {
+			t.tickets[i] = latest
+		}
+	}
+	return nil
+}
+
+func (t *turn) where(fits func(store.SyncTicket) bool) []ticket {
+	return slices.DeleteFunc(slices.Clone(t.tickets), func(one ticket) bool { return !fits(one.Value) })
+}
+
+func changeEach(tickets []ticket, change func(ticket) store.TicketChange) []store.TicketChange {
+	changes := make([]store.TicketChange, len(tickets))
+	for i, one := range tickets {
+		changes[i] = change(one)
+	}
+	return changes
+}
+
+// faultOf takes an error that nobody classified for one that may pass.
+func faultOf(err error) *enroll.Fault {
+	if fault, ok := errors.AsType[*enroll.Fault](err); ok {
+		return fault
+	}
+	return &enroll.Fault{Kind: enroll.Transient, Message: err.Error()}
+}
