@@ -87,7 +87,7 @@ resource "google_project_iam_audit_config" "writes" {
 }
 
 resource "google_firestore_field" "expiry" {
-  for_each = toset(["history", "rejected", "tasks"])
+  for_each = toset(["history", "rejected", "syncTickets", "tasks"])
 
   project    = var.project_id
   database   = google_firestore_database.databases[var.database].name

@@ -27,7 +27,7 @@ func (h *history) tellSmallHistory(seed int) {
 		}
 	}
 
-	h.tellSmallEvents(seed)
+	h.tellSmallEvents(seed, pick(h, 0, 5*time.Minute))
 }
 
 // tellBackfillHistory is a small history in which several clusters want the fleet defaults at once, and so share requests.
@@ -42,16 +42,19 @@ func (h *history) tellBackfillHistory(seed int) {
 	onlyDefaults := h.newPolicy("base")
 	onlyDefaults.features = map[string]fields{configSync: {}, mesh: {}}
 	h.save("base", onlyDefaults)
-	for range 4 + h.IntN(3) {
-		h.addAnyMember()
+	for _, project := range []string{"prod", "staging"} {
+		for _, name := range []string{"web", "api", h.unique("extra")} {
+			h.createCluster(place{project: project, name: name}, map[string]string{"env": "prod", "tier": "plain"}, "")
+		}
 	}
-	h.tellSmallEvents(seed)
+	// The first sweep finds them after a minute. The events begin while they register, wait or are sent.
+	h.tellSmallEvents(seed, pick[time.Duration](h, 70, 100, 130, 190, 250)*time.Second)
 }
 
-func (h *history) tellSmallEvents(seed int) {
+func (h *history) tellSmallEvents(seed int, from time.Duration) {
 	h.started = true
 	h.startChaos(seed, pick(h, 2, 6, 15))
-	h.wait(pick(h, 0, 5*time.Minute))
+	h.wait(from)
 	for range 4 + h.IntN(9) {
 		h.smallEvent()
 		h.wait(pick[time.Duration](h, 0, 3, 20, 61, 125, 400, 800) * time.Second)
