@@ -2,6 +2,10 @@
 
 locals {
   timeout_seconds = 120
+  memory_mib      = 512
+
+  # Go does not see the instance's limit. Near this one it collects garbage harder, and the rest is left for the program itself.
+  go_memory_limit = "${local.memory_mib * 3 / 4}MiB"
 
   # The command line needs the same settings.
   environment = { for name, value in {
@@ -95,11 +99,11 @@ resource "google_cloudfunctions2_function" "enroller" {
     ingress_settings                 = "ALLOW_INTERNAL_ONLY"
     timeout_seconds                  = local.timeout_seconds
     available_cpu                    = "1"
-    available_memory                 = "512Mi"
+    available_memory                 = "${local.memory_mib}Mi"
     max_instance_request_concurrency = 16
     max_instance_count               = var.max_instances
     all_traffic_on_latest_revision   = true
-    environment_variables            = local.environment
+    environment_variables            = merge(local.environment, { GOMEMLIMIT = local.go_memory_limit })
   }
 
   # A revision that may write starts only after its grants exist.

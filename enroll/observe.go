@@ -3,6 +3,7 @@ package enroll
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
 )
@@ -180,6 +181,10 @@ type specsRead struct {
 	features []feature.Name
 	// confirmAbsent lists the features for which v1 is asked too when v2 shows no spec.
 	confirmAbsent []feature.Name
+	// neverSeen lists the features of which the record knows no spec on the member, and no write. For
+	// those, a recent answer of v1 may confirm v2's, if it is from after memberSince.
+	neverSeen   []feature.Name
+	memberSince time.Time
 	// needsV2 says that a scan's view of the whole fleet will not do, since that lacks a field which matters.
 	needsV2 bool
 }
@@ -209,7 +214,7 @@ func (r specsRead) perform(ctx context.Context, o *observer) error {
 	for _, name := range r.features {
 		live := specs[name]
 		if len(live.Spec) == 0 && slices.Contains(r.confirmAbsent, name) {
-			live, err = o.cloud.MemberFeatureV1(ctx, r.member, name)
+			live, err = r.readThroughV1(ctx, o.cloud, name)
 			if err != nil {
 				return err
 			}
@@ -217,6 +222,23 @@ func (r specsRead) perform(ctx context.Context, o *observer) error {
 		observed.Specs[name] = live
 	}
 	return nil
+}
+
+// absenceConfirmer is a Reader that can confirm an absent spec without reading the whole fleet for each member.
+type absenceConfirmer interface {
+	// RecentlyWithoutSpec reports whether a recent answer of v1, from after since, has no spec for the member.
+	RecentlyWithoutSpec(ctx context.Context, name MembershipName, f feature.Name, since time.Time) (bool, error)
+}
+
+// readThroughV1 reads a spec that v2 has just shown to be absent.
+func (r specsRead) readThroughV1(ctx context.Context, cloud Reader, name feature.Name) (MemberFeature, error) {
+	if confirmer, can := cloud.(absenceConfirmer); can && slices.Contains(r.neverSeen, name) {
+		absent, err := confirmer.RecentlyWithoutSpec(ctx, r.member, name, r.memberSince)
+		if absent || err != nil {
+			return MemberFeature{}, err
+		}
+	}
+	return cloud.MemberFeatureV1(ctx, r.member, name)
 }
 
 // listedSpecsRead lists all of a member's specs through v2. They only feed warnings, so a read that fails is no error.

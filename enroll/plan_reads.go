@@ -123,7 +123,7 @@ func neededSpecs(in *Input, l ledger) read {
 	}
 	l = in.ledgerFor(member, l)
 	justMadeByUs := member.ours() && !l.JoinedAt.IsZero()
-	r := specsRead{member: member.Name}
+	r := specsRead{member: member.Name, memberSince: member.CreatedAt}
 	for _, def := range feature.All {
 		_, enabled := in.Observed.Features[def.Name]
 		mayBeTakenBack := l.Features[def.Name].Added != nil
@@ -132,6 +132,9 @@ func neededSpecs(in *Input, l ledger) read {
 			continue
 		}
 		r.features = append(r.features, def.Name)
+		if known := l.Features[def.Name]; len(known.Writes) == 0 && len(known.Inherited) == 0 {
+			r.neverSeen = append(r.neverSeen, def.Name)
+		}
 		lastWrite, _ := latestWrite(l.Features[def.Name].Memory)
 		wanted := def.Fields(in.Desired.Features[def.Name])
 		if slices.ContainsFunc(def.OnlyInV2, wanted.Under) || slices.ContainsFunc(def.OnlyInV2, lastWrite.Want.Under) {

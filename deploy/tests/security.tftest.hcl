@@ -49,6 +49,14 @@ run "function" {
   }
 
   assert {
+    condition = alltrue([
+      google_cloudfunctions2_function.enroller.service_config[0].available_memory == "512Mi",
+      output.environment.GOMEMLIMIT == "384MiB",
+    ])
+    error_message = "Go's memory limit is below the instance's."
+  }
+
+  assert {
     condition = length(google_project_iam_custom_role.roles) > 0 && alltrue(flatten([for key, role in google_project_iam_custom_role.roles : [
       role.permissions == toset(jsondecode(file("permissions.json"))[split(" ", key)[1]]),
       output.access.grants[key].role == "projects/acme-ops/roles/${role.role_id}",

@@ -69,7 +69,7 @@ func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
 func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 	cfg := s.Config
 	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock, Abort: http.ErrAbortHandler}
-	s.Loader = &revision.Loader{Store: s.Store}
+	s.Loader = &revision.Loader{Store: s.Store, Clock: s.Clock}
 	writer := &sharedsync.Writer{Others: s.Cloud, Hub: s.Cloud, Store: s.Store, Rules: s.rulesDigest, Clock: s.Clock, Log: log}
 	s.Reconciler = &enroll.Reconciler{
 		Assessor: assessor, Writer: writer, Store: s.Store, Random: random, Log: log,

@@ -3,14 +3,19 @@ package gcp
 import (
 	"context"
 	"maps"
+	"math"
 	"sync"
 	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
-// maxCachePause ends the wait for another request's load. The pauses double until they pass it.
-const maxCachePause = 2 * time.Second
+const (
+	// maxCachePause is the most that a request sleeps between two looks at another request's load.
+	maxCachePause = 32 * time.Millisecond
+	// maxCacheWait ends the wait for other requests' loads, so that slow failures do not queue up.
+	maxCacheWait = 15 * time.Second
+)
 
 // cache reuses answers briefly. Errors are never kept.
 type cache[T any] struct {
@@ -22,67 +27,95 @@ type cache[T any] struct {
 	mu      sync.Mutex
 	entries map[string]cacheEntry[T]
 	// loading counts the loads in progress for each key.
-	loading  map[string]int
+	loading map[string]int
+	// begun counts the loads that have begun. It orders them where the clock is too coarse to.
+	begun    int64
 	prunedAt time.Time
 }
 
 type cacheEntry[T any] struct {
 	value T
-	// requestedAt is when the load began, so the value is no older than that.
-	requestedAt time.Time
-	expiresAt   time.Time
+	// load is the number of the load that gave the value.
+	load      int64
+	expiresAt time.Time
 }
 
 func newCache[T any](clock enroll.Clock, ttl time.Duration) *cache[T] {
 	return &cache[T]{clock: clock, ttl: ttl, entries: map[string]cacheEntry[T]{}, loading: map[string]int{}}
 }
 
-// get returns the value for key, and with fresh set always loads it. While another request loads the
-// key, get waits for that one. It sleeps on the injected clock instead of blocking on a lock, so
-// that a simulated clock keeps running.
+// get returns the value for key. With fresh set, that comes from a load which began after get was called.
+// While another request loads the key, get waits, and shares that load or the next. It sleeps on the
+// injected clock instead of blocking on a lock, so that a simulated clock keeps running.
 func (c *cache[T]) get(ctx context.Context, key string, fresh bool, load func() (T, error)) (T, error) {
-	for pause := time.Millisecond; ; pause *= 2 {
-		value, outcome := c.lookUp(key, fresh, pause <= maxCachePause)
+	request := c.newRequest(key, fresh)
+	for pause := time.Millisecond; ; pause = min(2*pause, maxCachePause) {
+		entry, outcome := c.lookUp(request)
 		switch outcome {
 		case cacheHit:
-			return value, nil
+			return entry.value, nil
 		case cacheMiss:
-			return c.loadAndStore(key, load)
+			return c.loadAndStore(key, entry.load, load)
 		}
 		if err := c.clock.Sleep(ctx, pause); err != nil {
-			return value, err
+			return entry.value, err
 		}
 	}
+}
+
+// reload loads the key at once. It is for a fresh answer that is too cheap to wait for.
+func (c *cache[T]) reload(key string, load func() (T, error)) (T, error) {
+	// A fresh request that may not wait, and that no load is late enough for, always misses.
+	entry, _ := c.lookUp(cacheRequest{key: key, fresh: true, loadsBefore: math.MaxInt64})
+	return c.loadAndStore(key, entry.load, load)
+}
+
+// cacheRequest is one call of get.
+type cacheRequest struct {
+	key   string
+	fresh bool
+	// loadsBefore is how many loads had begun when it was made.
+	loadsBefore int64
+	waitsUntil  time.Time
+}
+
+func (c *cache[T]) newRequest(key string, fresh bool) cacheRequest {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return cacheRequest{key: key, fresh: fresh, loadsBefore: c.begun, waitsUntil: c.clock.Now().Add(maxCacheWait)}
 }
 
 type lookUpOutcome int
 
 const (
 	cacheHit     lookUpOutcome = iota
-	cacheMiss                  // the caller now counts as loading the key, and must call loadAndStore
+	cacheMiss                  // the caller now counts as loading the key, and must call loadAndStore with the entry's number
 	cacheLoading               // another request is loading the key
 )
 
-func (c *cache[T]) lookUp(key string, fresh, mayWait bool) (T, lookUpOutcome) {
+func (c *cache[T]) lookUp(r cacheRequest) (cacheEntry[T], lookUpOutcome) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	entry, found := c.entries[key]
+	now := c.clock.Now()
+	entry := c.entries[r.key]
+	reusable := !r.fresh && now.Before(entry.expiresAt)
 	switch {
-	case !fresh && found && c.clock.Now().Before(entry.expiresAt):
-		return entry.value, cacheHit
-	case !fresh && mayWait && c.loading[key] > 0:
-		return entry.value, cacheLoading
+	case reusable || entry.load > r.loadsBefore:
+		return entry, cacheHit
+	case c.loading[r.key] > 0 && now.Before(r.waitsUntil):
+		return cacheEntry[T]{}, cacheLoading
 	}
-	c.loading[key]++
-	return entry.value, cacheMiss
+	c.loading[r.key]++
+	c.begun++
+	return cacheEntry[T]{load: c.begun}, cacheMiss
 }
 
-func (c *cache[T]) loadAndStore(key string, load func() (T, error)) (T, error) {
+func (c *cache[T]) loadAndStore(key string, number int64, load func() (T, error)) (T, error) {
 	defer c.releaseLoad(key) // like a lock, it must be released after a panic too
 	requestedAt := c.clock.Now()
 	value, err := load()
 	if err == nil {
-		c.put(key, value, requestedAt)
+		c.put(key, value, number, requestedAt)
 	}
 	return value, err
 }
@@ -96,19 +129,19 @@ func (c *cache[T]) releaseLoad(key string) {
 	}
 }
 
-func (c *cache[T]) put(key string, value T, requestedAt time.Time) {
+func (c *cache[T]) put(key string, value T, load int64, requestedAt time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if requestedAt.Sub(c.prunedAt) > c.ttl {
 		c.prunedAt = requestedAt
 		maps.DeleteFunc(c.entries, func(_ string, e cacheEntry[T]) bool { return !requestedAt.Before(e.expiresAt) })
 	}
-	if requestedAt.Before(c.entries[key].requestedAt) {
+	if load < c.entries[key].load {
 		return // a load that began later has finished first, and its value is newer
 	}
 	ttl := c.ttl
 	if c.ttlOf != nil {
 		ttl = c.ttlOf(value)
 	}
-	c.entries[key] = cacheEntry[T]{value: value, requestedAt: requestedAt, expiresAt: requestedAt.Add(ttl)}
+	c.entries[key] = cacheEntry[T]{value: value, load: load, expiresAt: requestedAt.Add(ttl)}
 }

@@ -39,12 +39,12 @@ type Config struct {
 	Clock       enroll.Clock
 }
 
-// How long answers are reused. A reused answer never decides an overwrite or a delete.
+// How long answers are reused. A reused answer never decides an overwrite or a delete by itself.
 const (
 	projectTTL   = 2 * time.Minute
 	featuresTTL  = 10 * time.Second
 	minRosterTTL = 30 * time.Second
-	maxRosterTTL = 5 * time.Minute
+	maxRosterTTL = 10 * time.Minute
 )
 
 // rosterTTL says how long a fleet's list of members is reused. A larger fleet's list costs more and
@@ -76,6 +76,9 @@ type Client struct {
 	ancestors *cache[[]string] // by the project's folder
 	rosters   *cache[*enroll.Roster]
 	features  *cache[map[feature.Name]enroll.FleetFeature]
+	// These two are by the feature's resource name.
+	membersInV1 *cache[undecodedMembers]
+	specHolders *cache[specHolders]
 }
 
 // New builds the clients. It makes no call to Google's APIs.
@@ -104,7 +107,10 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		ancestors:   newCache[[]string](cfg.Clock, projectTTL),
 		rosters:     newCache[*enroll.Roster](cfg.Clock, minRosterTTL),
 		features:    newCache[map[feature.Name]enroll.FleetFeature](cfg.Clock, featuresTTL),
+		membersInV1: newCache[undecodedMembers](cfg.Clock, featuresTTL),
+		specHolders: newCache[specHolders](cfg.Clock, featuresTTL),
 	}
+	c.specHolders.ttlOf = specHolders.lifetime
 	c.projects.ttlOf = projectLifetime
 	c.rosters.ttlOf = func(roster *enroll.Roster) time.Duration {
 		if len(roster.Unreachable) > 0 {

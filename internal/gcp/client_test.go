@@ -7,7 +7,7 @@ import (
 
 func TestRosterTTL(t *testing.T) {
 	for members, want := range map[int]time.Duration{
-		0: 30 * time.Second, 29: 30 * time.Second, 30: time.Minute, 269: 270 * time.Second, 270: 5 * time.Minute, 5000: 5 * time.Minute,
+		0: 30 * time.Second, 29: 30 * time.Second, 30: time.Minute, 269: 270 * time.Second, 270: 5 * time.Minute, 5000: 10 * time.Minute,
 	} {
 		if got := rosterTTL(members); got != want {
 			t.Errorf("a list of %d members is kept for %s, want %s", members, got, want)

@@ -92,14 +92,18 @@ func (s rawSpec) toMemberFeature(def *feature.Definition, key string, state map[
 
 // FleetFeatures lists a fleet's features with their defaults, but without their members.
 func (c *Client) FleetFeatures(ctx context.Context, fleet string, fresh bool) (map[feature.Name]enroll.FleetFeature, error) {
-	return c.features.get(ctx, fleet, fresh, func() (map[feature.Name]enroll.FleetFeature, error) {
+	list := func() (map[feature.Name]enroll.FleetFeature, error) {
 		found := map[feature.Name]enroll.FleetFeature{}
 		err := c.eachFeature(ctx, fleet, featureFields, func(def *feature.Definition, f rawFeature) error {
 			found[def.Name] = f.toFleetFeature(def)
 			return nil
 		})
 		return found, err
-	})
+	}
+	if fresh {
+		return c.features.reload(fleet, list)
+	}
+	return c.features.get(ctx, fleet, false, list)
 }
 
 // featureList is a fleet's features, and every member of each.
@@ -125,7 +129,7 @@ func (c *Client) listFeaturesWithMembers(ctx context.Context, fleet string) (fea
 // eachFeature visits those of a fleet's features that internal/feature knows, with the given fields read.
 // Unless a partial answer is asked for, Hub fails the whole list when one region is unreachable.
 func (c *Client) eachFeature(ctx context.Context, fleet, fields string, visit func(*feature.Definition, rawFeature) error) error {
-	ctx, response := keepRawResponse(ctx)
+	ctx, response := onlyRawResponse(ctx)
 	list := c.hub.Projects.Locations.Features.List(locationName(fleet, "global")).ReturnPartialSuccess(true).
 		Fields("nextPageToken", googleapi.Field(under("resources", fields)))
 	return eachPage(ctx, c, fleet, list, func(page *hubv1.ListFeaturesResponse) (string, error) {
@@ -170,24 +174,4 @@ func (c *Client) MemberFeatures(ctx context.Context, name enroll.MembershipName)
 		return nil, err
 	}
 	return found, nil
-}
-
-// MemberFeatureV1 reads one member's spec through v1, which returns the specs of all the feature's members.
-func (c *Client) MemberFeatureV1(ctx context.Context, name enroll.MembershipName, f feature.Name) (enroll.MemberFeature, error) {
-	ctx, response := keepRawResponse(ctx)
-	_, err := call(ctx, c, name.Fleet, func() (*hubv1.Feature, error) {
-		return c.hub.Projects.Locations.Features.Get(featureName(name.Fleet, f)).ReturnPartialSuccess(true).Fields(memberFields).Context(ctx).Do()
-	})
-	if err != nil {
-		return enroll.MemberFeature{}, err
-	}
-	var raw rawFeature
-	if err := response.decode(&raw); err != nil {
-		return enroll.MemberFeature{}, err
-	}
-	members, err := raw.toMembers(feature.Lookup(string(f)), name.Fleet)
-	if err != nil {
-		return enroll.MemberFeature{}, err
-	}
-	return members.get(name)
 }

@@ -1,8 +1,10 @@
 package gcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 )
 
@@ -21,12 +23,31 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	if kept.only && resp.StatusCode == http.StatusOK {
+		resp.Body = io.NopCloser(bytes.NewReader(pagingOf(kept.body)))
+	}
 	return resp, nil
+}
+
+// pagingOf returns a response without its content. One that is not JSON stays, for the library to refuse.
+func pagingOf(body []byte) []byte {
+	var paging struct {
+		NextPageToken string `json:"nextPageToken,omitempty"`
+	}
+	if err := json.Unmarshal(body, &paging); err != nil {
+		return body
+	}
+	short, _ := json.Marshal(paging) // plain data
+	return short
 }
 
 // rawResponse is the latest response as Google sent it. Specs are read from it, because the
 // libraries' structs cannot tell 0 from unset, and drop fields that they do not know.
-type rawResponse struct{ body []byte }
+type rawResponse struct {
+	body []byte
+	// only keeps the content from the library.
+	only bool
+}
 
 type rawResponseKey struct{}
 
@@ -34,6 +55,13 @@ type rawResponseKey struct{}
 func keepRawResponse(ctx context.Context) (context.Context, *rawResponse) {
 	kept := &rawResponse{}
 	return context.WithValue(ctx, rawResponseKey{}, kept), kept
+}
+
+// onlyRawResponse is keepRawResponse for a large response. The library decodes nothing but its nextPageToken.
+func onlyRawResponse(ctx context.Context) (context.Context, *rawResponse) {
+	ctx, kept := keepRawResponse(ctx)
+	kept.only = true
+	return ctx, kept
 }
 
 func (r *rawResponse) decode(into any) error { return json.Unmarshal(r.body, into) }

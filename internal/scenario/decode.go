@@ -18,9 +18,10 @@ import (
 // A field tagged scenario:"required" must be written. One tagged
 // scenario:"rest" takes the keys that no other field has.
 type decoder struct {
-	file       string
-	errs       []error
-	expectLine int
+	file string
+	errs []error
+	// topLines gives the line of each of the file's own keys.
+	topLines map[string]int
 }
 
 func (d *decoder) fail(line int, path, format string, args ...any) {
@@ -143,8 +144,8 @@ func (d *decoder) decodeStruct(n *yaml.Node, path string, v reflect.Value) {
 		case isStep && known && key != "expect" && p.value.ShortTag() == "!!null":
 			d.fail(p.key.Line, path, "%s has no value; indent its settings under it", key)
 		case known:
-			if path == "" && key == "expect" {
-				d.expectLine = p.key.Line
+			if path == "" {
+				d.topLines[key] = p.key.Line
 			}
 			d.decode(p.value, join(path, key), field)
 		case rest.IsValid():

@@ -16,6 +16,12 @@ import (
 	"github.com/fleet-enroller/enroller/internal/yamljson"
 )
 
+// These keep a slip of the finger from using up the machine's memory.
+const (
+	mostClustersInStep = 10_000
+	mostInstances      = 100
+)
+
 // Load reads a scenario file.
 func Load(path string) (*Scenario, error) {
 	data, err := os.ReadFile(path)
@@ -33,13 +39,16 @@ func Parse(name string, data []byte) (*Scenario, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var s Scenario
-	d := decoder{file: name}
+	d := decoder{file: name, topLines: map[string]int{}}
 	d.decode(root, "", reflect.ValueOf(&s).Elem())
 	if len(d.errs) == 0 {
+		if err := s.Function.check(); err != nil {
+			d.fail(d.topLines["function"], "function", "%v", err)
+		}
 		d.checkSteps("given", s.Given)
 		d.checkSteps("steps", s.Steps)
 		if err := checkExpect(s.Expect); err != nil {
-			d.fail(d.expectLine, "expect", "%v", err)
+			d.fail(d.topLines["expect"], "expect", "%v", err)
 		}
 	}
 	if len(d.errs) > 0 {
@@ -101,12 +110,21 @@ func (s Step) check(given bool) error {
 		return errors.New("count goes with cluster only; remove it")
 	case s.Cluster != nil && min(s.Count, s.Cluster.Count) < 0:
 		return errors.New("count is negative; write the number of clusters to create")
+	case s.Cluster != nil && max(s.Count, s.Cluster.Count) > mostClustersInStep:
+		return fmt.Errorf("count is %d, and a step creates at most %d clusters; write a smaller number", max(s.Count, s.Cluster.Count), mostClustersInStep)
 	case s.Cluster != nil && s.Cluster.Fields["then"] != nil:
 		return errors.New("then is inside cluster; put it beside cluster")
 	case s.Policy != nil && !isDocumentID(s.Policy.ID):
 		return fmt.Errorf("the policy id %q is not a document id; write a name without a slash", s.Policy.ID)
 	}
 	return checkExpect(s.Expect)
+}
+
+func (f Function) check() error {
+	if f.Instances < 0 || f.Instances > mostInstances {
+		return fmt.Errorf("instances is %d; write a number from 1 to %d", f.Instances, mostInstances)
+	}
+	return nil
 }
 
 func isDocumentID(id string) bool { return id != "" && !strings.Contains(id, "/") }

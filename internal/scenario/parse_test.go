@@ -108,3 +108,17 @@ func TestMistakesHaveALineAndAFix(t *testing.T) {
 		}
 	}
 }
+
+func TestCountAndInstancesAreBounded(t *testing.T) {
+	for text, want := range map[string]string{
+		"steps: [{cluster: {project: p, location: l, name: web, count: 10001}}]":      "s.yaml:1: steps[0]: count is 10001, and a step creates at most 10000",
+		"given: [{cluster: {project: p, location: l, name: web}, count: 1000000000}]": "s.yaml:1: given[0]: count is 1000000000",
+		"env: {}\nfunction: {instances: 101}":                                         "s.yaml:2: function: instances is 101; write a number from 1 to 100",
+		"function: {instances: -1}":                                                   "instances is -1",
+	} {
+		if _, err := Parse("s.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+	parse(t, "{function: {instances: 100}, steps: [{cluster: {project: p, location: l, name: web, count: 10000}}]}")
+}

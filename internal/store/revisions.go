@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"cloud.google.com/go/firestore"
@@ -22,6 +23,33 @@ func revisionID(number int64) string { return fmt.Sprintf("%06d", number) }
 // Revision reads one revision of a policy.
 func (s *Store) Revision(ctx context.Context, id string, number int64) (Doc[Revision], error) {
 	return readDoc[Revision](ctx, s.db.Collection(statusCollection).Doc(id).Collection(revisionsCollection), revisionID(number))
+}
+
+// RevisionName names one revision of one policy.
+type RevisionName struct {
+	Policy string
+	Number int64
+}
+
+// EachRevision reads revisions in the order given, whether or not they exist, until visit fails.
+func (s *Store) EachRevision(ctx context.Context, names []RevisionName, visit func(RevisionName, Doc[Revision]) error) error {
+	const perCall = 50 // each may be as large as a policy
+	for chunk := range slices.Chunk(names, perCall) {
+		refs := make([]*firestore.DocumentRef, len(chunk))
+		for i, name := range chunk {
+			refs[i] = s.db.Collection(statusCollection).Doc(name.Policy).Collection(revisionsCollection).Doc(revisionID(name.Number))
+		}
+		snapshots, err := s.db.GetAll(ctx, refs)
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", revisionsCollection, err)
+		}
+		for i, snapshot := range snapshots {
+			if err := visit(chunk[i], toDoc[Revision](snapshot.Ref.ID, snapshot.Data(), snapshot.UpdateTime)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Revisions returns a policy's latest revisions, newest first.
