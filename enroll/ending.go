@@ -42,6 +42,7 @@ func (e ending) conclude(j jitter) (Record, *Entry) {
 		record.Attempts = e.before.Attempts + 1
 	}
 	record.NextAttemptAt = nextAttempt(record, problems, lookAt, e.now, j)
+	record.NextAttemptAt = aheadIfAwaited(record, e.ledger, e.now)
 
 	// The journal moves to the history.
 	writes := e.ledger.Journal

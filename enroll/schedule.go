@@ -81,6 +81,16 @@ func nextAttempt(record Record, problems []*problem, lookAt, now time.Time, j ji
 	return next
 }
 
+// aheadIfAwaited returns a record's next attempt, brought forward if someone has just created the cluster and it
+// only waits for an operation. The tick sends for the longest overdue first, so it then goes ahead of a backfill.
+func aheadIfAwaited(record Record, l ledger, now time.Time) time.Time {
+	justCreated := record.Creator != "" && !l.WasEnrolled
+	if justCreated && record.Reason == OperationPending && l.awaitsOnlyOperations(now) {
+		return earlierOf(record.NextAttemptAt, now.Add(time.Second))
+	}
+	return record.NextAttemptAt
+}
+
 // nextLook returns when to see whether the problem is still there.
 func (p *problem) nextLook(record Record, now time.Time, j jitter) time.Time {
 	lasted := now.Sub(record.StateSince)

@@ -101,3 +101,23 @@ func TestWaitWithinRun(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) { checkEqual(t, "wait", waitWithinRun(tt.problems, tt.rereads, noon), tt.want) })
 	}
 }
+
+func TestAheadIfAwaited(t *testing.T) {
+	planned := noon.Add(30 * time.Second)
+	tests := []struct {
+		name, creator string
+		wasEnrolled   bool
+		write         phase
+		want          time.Time
+	}{
+		{name: "a new cluster's operation", creator: "ci@acme.example", write: running, want: noon.Add(time.Second)},
+		{name: "one that a sweep found", write: running, want: planned},
+		{name: "one that has been enrolled", creator: "ci@acme.example", wasEnrolled: true, write: running, want: planned},
+		{name: "a read-back that lags", creator: "ci@acme.example", write: readingBack, want: planned},
+	}
+	for _, tt := range tests {
+		record := Record{Creator: tt.creator, Reason: OperationPending, NextAttemptAt: planned}
+		l := ledger{WasEnrolled: tt.wasEnrolled, Attempts: map[attemptKey]attempt{"Register": attemptThatIs(tt.write)}}
+		checkEqual(t, tt.name, aheadIfAwaited(record, l, noon), tt.want)
+	}
+}

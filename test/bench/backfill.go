@@ -22,6 +22,8 @@ const (
 	// clustersPerProject spreads a backfill's clusters as in the README's first week.
 	clustersPerProject = 10
 	newcomerRecord     = "team-0_" + region + "_newcomer"
+	// worstReadyAt has a new cluster arrive while the backfill's first messages fill the queue, and just make a tick when alone.
+	worstReadyAt = 28 * time.Second
 	// glance is how exactly a backfill is timed.
 	glance = 5 * time.Second
 )

@@ -2,7 +2,6 @@ package main
 
 import (
 	"testing"
-	"time"
 
 	"github.com/fleet-enroller/enroller/internal/testenv"
 )
@@ -24,7 +23,7 @@ func TestABackfillIsQuickAndLean(t *testing.T) {
 func TestANewClusterDoesNotWaitForABackfill(t *testing.T) {
 	testenv.Slow(t, "enrolls 400 clusters")
 	t.Parallel()
-	one, err := newcomerTarget(30 * time.Second)
+	one, err := newcomerTarget(worstReadyAt)
 	if t.Logf("%+v", one); err != nil || !one.met {
 		t.Errorf("missed, or: %v", err)
 	}
