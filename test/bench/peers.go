@@ -15,14 +15,25 @@ import (
 	"github.com/fleet-enroller/enroller/test/peers"
 )
 
+// peerSandbox is the world that another tool is run in. Its clock runs speed times as fast as the wall clock, which latency is on.
+type peerSandbox struct {
+	scenario *scenario.Scenario
+	speed    float64
+	latency  time.Duration
+}
+
+func (w work) inRealTime() peerSandbox {
+	return peerSandbox{scenario: w.scenario(), speed: 1, latency: w.latency}
+}
+
 // runPeer times do in a fresh sandbox. What prepare does is not counted.
-func runPeer(tools peers.Tools, w work, prepare, do func(peers.Shell) error) (m measure, err error) {
-	world, err := scenario.New(w.scenario(), scenario.Options{Clock: clock.NewReal(1), NoFunction: true})
+func runPeer(tools peers.Tools, w work, box peerSandbox, prepare, do func(peers.Shell) error) (m measure, err error) {
+	world, err := scenario.New(box.scenario, scenario.Options{Clock: clock.NewReal(box.speed), NoFunction: true})
 	if err != nil {
 		return m, err
 	}
 	defer world.Close()
-	rest := &meter{next: world.Sandbox.Google, latency: w.latency}
+	rest := &meter{next: world.Sandbox.Google, latency: box.latency}
 	server := httptest.NewServer(rest)
 	defer server.Close()
 	shell := peers.Shell{Tools: tools, URL: server.URL}
@@ -92,20 +103,25 @@ resource "google_gke_hub_feature_membership" "sync" {
 }
 `
 
+func (w work) tofuResources() string {
+	return fmt.Sprintf(resources, w.clusters, fleetName(0), projectName(0), region, repo)
+}
+
+func applyWith(parallelism int) func(peers.Shell) error {
+	return func(s peers.Shell) error {
+		return run(s.TofuCommand("apply", "-auto-approve", fmt.Sprintf("-parallelism=%d", parallelism)))
+	}
+}
+
 func runTofu(tools peers.Tools, w work, parallelism int) (measure, error) {
-	return runPeer(tools, w,
-		func(s peers.Shell) error {
-			return s.InitTofu(fmt.Sprintf(resources, w.clusters, fleetName(0), projectName(0), region, repo))
-		},
-		func(s peers.Shell) error {
-			return run(s.TofuCommand("apply", "-auto-approve", fmt.Sprintf("-parallelism=%d", parallelism)))
-		})
+	prepare := func(s peers.Shell) error { return s.InitTofu(w.tofuResources()) }
+	return runPeer(tools, w, w.inRealTime(), prepare, applyWith(parallelism))
 }
 
 func runGcloud(tools peers.Tools, w work, parallelism int) (measure, error) {
 	const spec = "applySpecVersion: 1\nspec:\n  configSync:\n    enabled: true\n    syncRepo: " + repo + "\n    policyDir: prod\n    secretType: none\n"
 	prepare := func(s peers.Shell) error { return os.WriteFile(filepath.Join(s.Dir, "spec.yaml"), []byte(spec), 0o600) }
-	return runPeer(tools, w, prepare, func(s peers.Shell) error {
+	return runPeer(tools, w, w.inRealTime(), prepare, func(s peers.Shell) error {
 		var group errgroup.Group
 		group.SetLimit(parallelism)
 		for i := range w.clusters {
