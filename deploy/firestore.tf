@@ -87,7 +87,7 @@ resource "google_project_iam_audit_config" "writes" {
 }
 
 resource "google_firestore_field" "expiry" {
-  for_each = toset(["history", "rejected", "syncTickets", "tasks"])
+  for_each = toset(["clusters", "history", "rejected", "syncTickets", "taskNotes", "tasks"])
 
   project    = var.project_id
   database   = google_firestore_database.databases[var.database].name
@@ -102,6 +102,7 @@ resource "google_firestore_field" "unindexed" {
   for_each = toset([
     "clusters.memory", "clusters.plan", "clusters.rolloutReport", "history.writes", "policyStatus.guard", "policyStatus.rollout",
     "revisions.document", "rolloutReports.report", "rollouts.queue", "system.json", "system.packed", "tasks.remaining",
+    "taskNotes.packed", "tasks.notes", "tasks.packed", "tasks.walk",
   ])
 
   project    = var.project_id

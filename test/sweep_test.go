@@ -66,6 +66,7 @@ func TestSweepSpreadsAndResumes(t *testing.T) {
 	listing := regexp.MustCompile(`/projects/([^/]+)/locations/-/clusters$`)
 	r.rest = func(req *http.Request, next http.RoundTripper) (*http.Response, error) {
 		if m := listing.FindStringSubmatch(req.URL.Path); m != nil {
+			r.stall(1100 * time.Millisecond) // so that an invocation has time for about 40
 			if lists[m[1]]++; m[1] == "team-060" && lists[m[1]] == 1 {
 				panic(http.ErrAbortHandler)
 			}

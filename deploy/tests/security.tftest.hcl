@@ -142,8 +142,8 @@ run "data_outlives_the_module" {
   }
 
   assert {
-    condition     = toset(keys(google_firestore_field.expiry)) == toset(["history", "rejected", "tasks"])
-    error_message = "Only history, rejections and tasks expire."
+    condition     = toset(keys(google_firestore_field.expiry)) == toset(["clusters", "history", "rejected", "syncTickets", "taskNotes", "tasks"])
+    error_message = "Only removed records, history, rejections and the work in hand expire."
   }
 
   assert {

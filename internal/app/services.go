@@ -62,11 +62,12 @@ func Open(ctx context.Context, cfg Config, opts Options) (*Services, error) {
 		return nil, err
 	}
 	s := &Services{Config: cfg, Clock: opts.Clock, Cloud: cloud, Store: records, Topic: newTopic(cfg, opts.PubSub)}
-	s.wire(log, newRandom(opts.Seed))
+	s.wire(log, opts)
 	return s, nil
 }
 
-func (s *Services) wire(log *slog.Logger, random enroll.Random) {
+func (s *Services) wire(log *slog.Logger, opts Options) {
+	random := newRandom(opts.Seed)
 	cfg := s.Config
 	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock, Abort: http.ErrAbortHandler}
 	s.Loader = &revision.Loader{Store: s.Store, Clock: s.Clock}
@@ -80,7 +81,7 @@ func (s *Services) wire(log *slog.Logger, random enroll.Random) {
 	s.Checker = &revision.Checker{Rollouts: s.Rollouts, Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
 	s.Sweeper = &sweep.Runner{
 		Store: s.Store, Assessor: assessor, Loader: s.Loader, Checker: s.Checker, Rollouts: s.Rollouts, Outbox: s.Topic, Log: log,
-		Bulk: func() sweep.Cloud { return s.Cloud.Bulk() },
+		Bulk: func() sweep.NotingCloud { return s.Cloud.Bulk() }, WithTimeout: opts.WithTimeout,
 	}
 	s.Checker.Announce = s.Sweeper.PolicyChanged
 }

@@ -12,25 +12,30 @@ import (
 // Bulk is an enroll.Reader that reads each project and each fleet once, whole, and answers from
 // that. It is for looking at many clusters, never for writing, and is not safe for concurrent use.
 type Bulk struct {
-	client   *Client
-	projects memo[*crm.Project]
-	clusters memo[clusterList]
-	rosters  memo[*enroll.Roster]
-	features memo[featureList]
-	bindings memo[[]enroll.Binding]
-	// searchedProjects says that VisibleProjects has been called.
-	searchedProjects bool
+	client    *Client
+	projects  memo[*crm.Project]
+	clusters  memo[clusterList]
+	rosters   memo[*enroll.Roster]
+	features  memo[featureList]
+	bindings  memo[[]enroll.Binding]
+	specsInV2 memo[map[feature.Name]enroll.MemberFeature]
+	// listed holds the active projects that this read's own lists have shown.
+	listed projectIndex
+	notes  notes
 }
 
 // Bulk starts a new bulk read.
 func (c *Client) Bulk() *Bulk {
 	return &Bulk{
-		client:   c,
-		projects: memo[*crm.Project]{},
-		clusters: memo[clusterList]{},
-		rosters:  memo[*enroll.Roster]{},
-		features: memo[featureList]{},
-		bindings: memo[[]enroll.Binding]{},
+		client:    c,
+		projects:  memo[*crm.Project]{},
+		clusters:  memo[clusterList]{},
+		rosters:   memo[*enroll.Roster]{},
+		features:  memo[featureList]{},
+		bindings:  memo[[]enroll.Binding]{},
+		specsInV2: memo[map[feature.Name]enroll.MemberFeature]{},
+		listed:    projectIndex{},
+		notes:     notes{fleetsUsed: map[string]bool{}},
 	}
 }
 
@@ -80,7 +85,13 @@ func (b *Bulk) clusterList(ctx context.Context, project string) (clusterList, er
 
 // Roster lists a fleet's memberships, once.
 func (b *Bulk) Roster(ctx context.Context, fleet string, _ bool) (*enroll.Roster, error) {
-	return b.rosters.get(fleet, func() (*enroll.Roster, error) { return b.client.Roster(ctx, fleet, true) })
+	return b.rosters.get(fleet, func() (*enroll.Roster, error) {
+		var noted []enroll.Membership
+		if b.recallFleet(ctx, rosterKey(fleet), &noted) {
+			return enroll.NewRoster(noted), nil
+		}
+		return b.client.Roster(ctx, fleet, true)
+	})
 }
 
 // Membership answers from its fleet's list.
@@ -116,7 +127,7 @@ func (b *Bulk) MemberFeatures(ctx context.Context, name enroll.MembershipName) (
 
 // MemberFeaturesV2 makes a request for the member, for the sake of fields that v1 lacks.
 func (b *Bulk) MemberFeaturesV2(ctx context.Context, name enroll.MembershipName) (map[feature.Name]enroll.MemberFeature, error) {
-	return b.client.MemberFeatures(ctx, name)
+	return b.specsInV2.get(name.String(), func() (map[feature.Name]enroll.MemberFeature, error) { return b.client.MemberFeatures(ctx, name) })
 }
 
 // MemberFeatureV1 answers from the fleet's features.
@@ -143,7 +154,13 @@ func (b *Bulk) MemberFeatureOrState(ctx context.Context, name enroll.MembershipN
 }
 
 func (b *Bulk) featureList(ctx context.Context, fleet string) (featureList, error) {
-	return b.features.get(fleet, func() (featureList, error) { return b.client.listFeaturesWithMembers(ctx, fleet) })
+	return b.features.get(fleet, func() (featureList, error) {
+		var noted featuresNote
+		if b.recallFleet(ctx, featuresKey(fleet), &noted) {
+			return noted.toList(), nil
+		}
+		return b.client.listFeaturesWithMembers(ctx, fleet)
+	})
 }
 
 // Bindings makes a request for each member, since Hub cannot list a whole fleet's bindings.

@@ -2,6 +2,7 @@ package gcp
 
 import (
 	"context"
+	"strings"
 
 	crm "google.golang.org/api/cloudresourcemanager/v3"
 
@@ -11,18 +12,24 @@ import (
 const (
 	projectListFields = "nextPageToken,projects.name,projects.projectId,projects.parent,projects.state"
 	folderListFields  = "nextPageToken,folders.name"
-	// maxSingleProjectReads is how many projects a bulk read asks for one by one before it lists them all.
-	maxSingleProjectReads = 5
 )
+
+// projectIndex holds projects by id and by number.
+type projectIndex map[string]*crm.Project
+
+func (index projectIndex) add(project *crm.Project) {
+	index[project.ProjectId] = project
+	index[strings.TrimPrefix(project.Name, "projects/")] = project
+}
 
 // Project resolves a project's id or number.
 func (b *Bulk) Project(ctx context.Context, ref string, withAncestors bool) (enroll.Project, error) {
-	_, known := b.projects[ref]
-	if !known && !b.searchedProjects && len(b.projects) >= maxSingleProjectReads {
-		// The list only saves requests. If it fails or lacks the project, the project is read below.
-		_, _ = b.VisibleProjects(ctx)
-	}
-	found, err := b.projects.get(ref, func() (*crm.Project, error) { return b.client.getProject(ctx, ref) })
+	found, err := b.projects.get(ref, func() (*crm.Project, error) {
+		if listed := b.listedProject(ctx, ref); listed != nil {
+			return listed, nil
+		}
+		return b.client.getProject(ctx, ref)
+	})
 	if err != nil {
 		return enroll.Project{}, err
 	}
@@ -34,45 +41,67 @@ func (b *Bulk) ProjectID(ctx context.Context, ref string) (string, error) {
 	return projectID(ctx, b, ref)
 }
 
-// VisibleProjects returns the ids of all projects that the caller may see. With an error, it
-// returns those that it had read until then.
-func (b *Bulk) VisibleProjects(ctx context.Context) ([]string, error) {
-	b.searchedProjects = true
-	var ids []string
-	search := b.client.crm.Projects.Search().PageSize(pageSize).PageToken(firstPage).Fields(projectListFields)
-	err := eachPage(ctx, b.client, "", search, func(page *crm.SearchProjectsResponse) (string, error) {
-		ids = append(ids, b.rememberActive(page.Projects)...)
-		return page.NextPageToken, nil
-	})
-	return ids, err
+// HasListed reports whether a list has shown the project, so that Project needs no request for it.
+func (b *Bulk) HasListed(ctx context.Context, ref string) bool {
+	return b.listedProject(ctx, ref) != nil
 }
 
-// Children returns the ids of the projects, and the names of the folders, directly under a folder
-// or organization. With an error, it returns those that it had read until then.
-func (b *Bulk) Children(ctx context.Context, parent string) (projects, folders []string, err error) {
-	listProjects := b.client.crm.Projects.List().Parent(parent).PageSize(pageSize).PageToken(firstPage).Fields(projectListFields)
-	err = eachPage(ctx, b.client, parent, listProjects, func(page *crm.ListProjectsResponse) (string, error) {
-		projects = append(projects, b.rememberActive(page.Projects)...)
-		return page.NextPageToken, nil
+func (b *Bulk) listedProject(ctx context.Context, ref string) *crm.Project {
+	if project := b.listed[ref]; project != nil {
+		return project
+	}
+	return b.notedProjects(ctx)[ref]
+}
+
+// SearchProjects returns one page of the ids of all projects that the caller may see.
+func (b *Bulk) SearchProjects(ctx context.Context, pageToken string) (ids []string, nextPageToken string, err error) {
+	page, err := listResources(ctx, b.client, "", func() (*crm.SearchProjectsResponse, error) {
+		return b.client.crm.Projects.Search().PageSize(pageSize).PageToken(pageToken).Fields(projectListFields).Context(ctx).Do()
 	})
 	if err != nil {
-		return projects, nil, err
+		return nil, "", err
 	}
-	listFolders := b.client.crm.Folders.List().Parent(parent).PageSize(pageSize).PageToken(firstPage).Fields(folderListFields)
-	err = eachPage(ctx, b.client, parent, listFolders, func(page *crm.ListFoldersResponse) (string, error) {
-		for _, folder := range page.Folders {
-			folders = append(folders, folder.Name)
-		}
-		return page.NextPageToken, nil
+	return b.rememberActive(page.Projects), page.NextPageToken, nil
+}
+
+// ChildProjects returns one page of the ids of the projects directly under a folder or organization.
+func (b *Bulk) ChildProjects(ctx context.Context, parent, pageToken string) (ids []string, nextPageToken string, err error) {
+	page, err := listResources(ctx, b.client, parent, func() (*crm.ListProjectsResponse, error) {
+		return b.client.crm.Projects.List().Parent(parent).PageSize(pageSize).PageToken(pageToken).Fields(projectListFields).Context(ctx).Do()
 	})
-	return projects, folders, err
+	if err != nil {
+		return nil, "", err
+	}
+	return b.rememberActive(page.Projects), page.NextPageToken, nil
+}
+
+// ChildFolders returns one page of the names of the folders directly under a folder or organization.
+func (b *Bulk) ChildFolders(ctx context.Context, parent, pageToken string) (names []string, nextPageToken string, err error) {
+	page, err := listResources(ctx, b.client, parent, func() (*crm.ListFoldersResponse, error) {
+		return b.client.crm.Folders.List().Parent(parent).PageSize(pageSize).PageToken(pageToken).Fields(folderListFields).Context(ctx).Do()
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	for _, folder := range page.Folders {
+		names = append(names, folder.Name)
+	}
+	return names, page.NextPageToken, nil
+}
+
+// listResources is call for one of Resource Manager's lists, which share a limit of their own.
+func listResources[Page any](ctx context.Context, c *Client, parent string, request func() (*Page, error)) (*Page, error) {
+	if err := c.limits.waitToListResources(ctx); err != nil {
+		return nil, err
+	}
+	return call(ctx, c, parent, request)
 }
 
 // rememberActive keeps the active projects of a list, so that Project need not read them, and returns their ids.
 func (b *Bulk) rememberActive(projects []*crm.Project) (ids []string) {
 	for _, project := range projects {
 		if project.State == "" || project.State == "ACTIVE" {
-			b.projects[project.ProjectId] = readResult[*crm.Project]{value: project}
+			b.listed.add(project)
 			ids = append(ids, project.ProjectId)
 		}
 	}

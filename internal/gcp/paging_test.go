@@ -91,13 +91,6 @@ func TestEveryListIsPaged(t *testing.T) {
 				return len(found), err
 			},
 		},
-		"projects": {
-			page: `{"projects": [{"projectId": "%s"}]%s}`, size: "1000",
-			count: func(ctx context.Context, c *Client) (int, error) {
-				found, err := c.Bulk().VisibleProjects(ctx)
-				return len(found), err
-			},
-		},
 	} {
 		first := fmt.Sprintf(list.page, "servicemesh", `, "nextPageToken": "two"`)
 		last := fmt.Sprintf(list.page, "configmanagement", "")

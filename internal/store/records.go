@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -26,7 +27,8 @@ func (s *Store) Save(ctx context.Context, id string, old enroll.Stored, record e
 	ref := s.db.Collection(clustersCollection).Doc(id)
 	oldFields, _ := old.Unknown.(map[string]any)
 	b := newBatch(s.db)
-	doc := swapDoc(b, ref, Doc[enroll.Record]{Version: old.Version, fields: oldFields}, record)
+	stored := recordFields(oldFields, record)
+	b.swap(ref, old.Version, oldFields, stored)
 	if entry != nil {
 		fields := encode(entry)
 		fields["expireAt"] = entry.At.Add(historyTTL)
@@ -36,7 +38,17 @@ func (s *Store) Save(ctx context.Context, id string, old enroll.Stored, record e
 		s.fileReport(b, id, record)
 	}
 	version, err := b.commit(ctx)
-	return enroll.Stored{Record: record, Version: version, Unknown: doc.fields}, err
+	return enroll.Stored{Record: record, Version: version, Unknown: stored}, err
+}
+
+// recordFields returns a record as it is stored. It keeps the fields of old that this release does not know.
+func recordFields(old map[string]any, record enroll.Record) map[string]any {
+	fields := encode(record)
+	keepUnknownFields[enroll.Record](old, fields)
+	delete(fields, expiryField)
+	delete(fields, cleanupField)
+	maps.Copy(fields, removalFields(record))
+	return fields
 }
 
 // historyID makes ids that sort in the order of their entries.
@@ -51,7 +63,7 @@ type Filter struct {
 }
 
 // Records lists records in order of id. The filters are all on equality, which needs no composite index.
-func (s *Store) Records(ctx context.Context, filter Filter) (records []enroll.Record, err error) {
+func (s *Store) Records(ctx context.Context, filter Filter) ([]enroll.Record, error) {
 	query := s.db.Collection(clustersCollection).Query
 	for _, where := range []struct{ field, operator, value string }{
 		{field: "project", operator: "==", value: filter.Project},
@@ -63,6 +75,27 @@ func (s *Store) Records(ctx context.Context, filter Filter) (records []enroll.Re
 			query = query.Where(where.field, where.operator, where.value)
 		}
 	}
+	return queryRecords(ctx, query)
+}
+
+// LiveRecords lists a project's records that are not Removed, from after an id on. It names the other
+// states, since "not Removed" would need a composite index.
+func (s *Store) LiveRecords(ctx context.Context, project, after string) ([]enroll.Record, error) {
+	live := []enroll.State{"", enroll.Enrolled, enroll.Waiting, enroll.Retrying, enroll.Blocked, enroll.Planned, enroll.Skipped}
+	query := s.db.Collection(clustersCollection).Where("project", "==", project).Where("state", "in", live)
+	return queryRecords(ctx, afterID(query, after))
+}
+
+// afterID orders a query by id, and starts it after one, unless that is empty.
+func afterID(query firestore.Query, id string) firestore.Query {
+	query = query.OrderBy(firestore.DocumentID, firestore.Asc)
+	if id == "" {
+		return query
+	}
+	return query.StartAfter(id)
+}
+
+func queryRecords(ctx context.Context, query firestore.Query) (records []enroll.Record, err error) {
 	err = eachSnapshot(ctx, query, func(snapshot *firestore.DocumentSnapshot) {
 		records = append(records, decode[enroll.Record](snapshot.Data()))
 	})

@@ -36,12 +36,16 @@ func unpack[T any](p packed) (value T, err error) {
 	if p == "" {
 		return value, nil
 	}
+	err = p.decode(&value)
+	return value, err
+}
+
+func (p packed) decode(into any) error {
 	zip, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(string(p))))
 	if err != nil {
-		return value, err
+		return err
 	}
-	err = json.NewDecoder(zip).Decode(&value)
-	return value, err
+	return json.NewDecoder(zip).Decode(into)
 }
 
 // stateDoc holds a rollout.State: as plain JSON while that is small, and otherwise packed.

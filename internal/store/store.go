@@ -25,6 +25,7 @@ const (
 	historyCollection   = "history" // under a cluster's record
 	reportsCollection   = "rolloutReports"
 	rejectedCollection  = "rejected"
+	notesCollection     = "taskNotes"
 	tasksCollection     = "tasks"
 	systemCollection    = "system"
 

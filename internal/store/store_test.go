@@ -3,6 +3,7 @@ package store_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -41,6 +42,70 @@ var cases = map[string]func(fixture){
 			equal(f, got.Record, want)
 			equal(f, got.Version, saved.Version)
 		}
+	},
+	"a removed record expires only when nothing is left to do": func(f fixture) {
+		for name, pending := range map[string]func(*enroll.Record){
+			"a next attempt":            func(r *enroll.Record) { r.NextAttemptAt = noon },
+			"a run under way":           func(r *enroll.Record) { r.Lease = &enroll.Lease{Holder: "h"} },
+			"a queued trigger":          func(r *enroll.Record) { r.Queued = &enroll.Queued{Trigger: "t"} },
+			"a delete that fails":       func(r *enroll.Record) { r.Reason = enroll.APIError },
+			"a delete only planned":     func(r *enroll.Record) { r.Plan = []enroll.Step{{Action: enroll.DeleteMembership}} },
+			"someone else's membership": func(r *enroll.Record) { r.Fix = "delete it" },
+		} {
+			f.save("a", removed("a"), &enroll.Entry{At: noon})
+			equal(f, f.read("clusters/a")["expireAt"], f.read("clusters/a/history/20260102T120000Z-000000")["expireAt"])
+			equal(f, len(ok(f.PendingRemovals(f.Context()))), 0)
+			r := removed("a")
+			pending(&r)
+			f.save("a", r, nil)
+			if f.read("clusters/a")["expireAt"] != nil || len(ok(f.PendingRemovals(f.Context()))) != 1 {
+				f.Errorf("with %s the record is %v", name, f.read("clusters/a"))
+			}
+		}
+		f.save("a", removed("a"), nil)
+		f.save("a", record("a"), nil)
+		equal(f, f.read("clusters/a")["expireAt"], nil)
+	},
+	"removed records of format 1 are marked, a few hundred at a time": func(f fixture) {
+		for i := range 450 {
+			f.write(fmt.Sprintf("clusters/r%03d", i), m{"schemaVersion": 1, "state": "Removed", "updatedAt": noon})
+		}
+		f.write("clusters/pending", m{"schemaVersion": 1, "state": "Removed", "updatedAt": noon, "nextAttemptAt": noon})
+		f.write("clusters/newer", m{"schemaVersion": 99, "state": "Removed", "updatedAt": noon})
+		f.write("clusters/live", m{"schemaVersion": 1, "state": "Enrolled", "updatedAt": noon})
+		for _, want := range []int{398, 450, 450} {
+			equal(f, f.MarkOldRemovals(f.Context()), nil)
+			equal(f, len(ok(f.raw.Collection("clusters").Where("expireAt", "==", noon.AddDate(0, 0, 400)).Documents(f.Context()).GetAll())), want)
+		}
+		equal(f, len(ok(f.PendingRemovals(f.Context()))), 1)
+	},
+	"live records leave out the removed, and resume after an id": func(f fixture) {
+		for _, r := range []enroll.Record{record("a"), removed("b"), record("c")} {
+			f.save(r.ClusterID, r, nil)
+		}
+		equal(f, ok(f.LiveRecords(f.Context(), "acme-prod", "")), []enroll.Record{record("a"), record("c")})
+		equal(f, ok(f.LiveRecords(f.Context(), "acme-prod", "a")), []enroll.Record{record("c")})
+	},
+	"a task of 50,000 projects fits, and starts again if damaged": func(f fixture) {
+		task := store.Task{Kind: store.Sweep, StartedAt: noon}
+		for i := range 50_000 {
+			task.Remaining = append(task.Remaining, "acme-platform-production-"+feature.Digest(i)[:5])
+		}
+		ok(f.SaveTask(f.Context(), ok(f.Task(f.Context(), "sweep")), task))
+		equal(f, slices.Equal(ok(f.Task(f.Context(), "sweep")).Value.Remaining, task.Remaining), true)
+		f.write("tasks/sweep", m{"kind": "sweep", "startedAt": noon, "packed": "nonsense"})
+		equal(f, ok(f.Task(f.Context(), "sweep")).Value.Started(), false)
+	},
+	"a note may outgrow a document, and is not found once replaced": func(f fixture) {
+		var large, got []string
+		for i := range 80_000 {
+			large = append(large, feature.Digest(i))
+		}
+		note := ok(f.SaveNote(f.Context(), "sweep", "key", large, noon))
+		equal(f, ok(f.ReadNote(f.Context(), "sweep", "key", note, &got)), true)
+		equal(f, note.Parts > 1 && slices.Equal(got, large), true)
+		ok(f.SaveNote(f.Context(), "sweep", "key", []string{"other"}, noon))
+		equal(f, ok(f.ReadNote(f.Context(), "sweep", "key", note, &got)), false)
 	},
 	"a stale save writes neither record nor history": func(f fixture) {
 		first := f.save("a", record("a"), nil)
@@ -259,6 +324,12 @@ func record(name string) enroll.Record {
 		SchemaVersion: enroll.SchemaVersion, Cluster: "projects/acme-prod/locations/europe-west4/clusters/" + name,
 		ClusterID: name, Project: "acme-prod", State: enroll.Enrolled, UpdatedAt: noon,
 	}
+}
+
+func removed(name string) enroll.Record {
+	r := record(name)
+	r.State = enroll.Removed
+	return r
 }
 
 func idsOf[T any](docs []store.Doc[T]) (ids []string) {

@@ -33,15 +33,24 @@ type Task struct {
 	// NotBefore is the end of the latest Retry-After that Google sent.
 	NotBefore time.Time `json:"notBefore,omitzero"`
 
-	// StartedAt is zero until the projects have been listed.
+	// StartedAt is zero until the scan has begun.
 	StartedAt time.Time `json:"startedAt,omitzero"`
+	// Walk is set until all the projects have been found.
+	Walk *Walk `json:"walk,omitempty"`
 	// Remaining holds the projects that this round has yet to scan.
 	Remaining []string `json:"remaining,omitempty"`
 	// Round counts from zero. Each later round tries again what failed for a passing reason.
 	Round int `json:"round,omitempty"`
 	// NextRound holds the projects that failed for a passing reason in this round.
 	NextRound []string `json:"again,omitempty"`
-	Tally     Tally    `json:"tally"`
+	// ResumeAfter gives, for a project that is scanned in part, the id of the last record that is done.
+	ResumeAfter map[string]string `json:"resumeAfter,omitempty"`
+	// Notes are what earlier invocations of this round have read, by key.
+	Notes map[string]Note `json:"notes,omitempty"`
+	// Packed is set only in Firestore, where it stands in for Walk, Remaining and NextRound when those are long.
+	Packed packed `json:"packed,omitempty"`
+
+	Tally Tally `json:"tally"`
 	// Last is the tally of the last scan that finished.
 	Last *Tally `json:"last,omitempty"`
 
@@ -50,7 +59,7 @@ type Task struct {
 	ExpireAt      time.Time `json:"expireAt,omitzero"`
 }
 
-// Started reports whether a scan has listed its projects and has not yet finished.
+// Started reports whether a scan has begun and has not yet finished.
 func (t Task) Started() bool { return !t.StartedAt.IsZero() }
 
 // DueBy reports whether the task has a next attempt that is no later than at.
@@ -89,13 +98,16 @@ type PolicyTally struct {
 
 // Task reads one task.
 func (s *Store) Task(ctx context.Context, id string) (Doc[Task], error) {
-	return readDoc[Task](ctx, s.db.Collection(tasksCollection), id)
+	doc, err := readDoc[Task](ctx, s.db.Collection(tasksCollection), id)
+	doc.Value = doc.Value.unpacked()
+	return doc, err
 }
 
 // SaveTask replaces a task that is still at old's version.
 func (s *Store) SaveTask(ctx context.Context, old Doc[Task], task Task) (saved Doc[Task], err error) {
 	b := newBatch(s.db)
-	saved = swapDoc(b, s.db.Collection(tasksCollection).Doc(old.ID), old, task)
+	saved = swapDoc(b, s.db.Collection(tasksCollection).Doc(old.ID), old, task.asStored())
+	saved.Value = task
 	saved.Version, err = b.commit(ctx)
 	return saved, err
 }

@@ -4,5 +4,6 @@
 //
 // A Scan only reads and plans, so the command line uses it too. A Runner carries out a scan as a
 // store.Task, over as many invocations as it takes: schedule.go starts tasks, run.go does one
-// invocation's share, and request.go says which clusters are sent a message.
+// invocation's share, walk.go finds the projects, notes.go passes large reads on to the next
+// invocation, and request.go says which clusters are sent a message.
 package sweep

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -11,9 +12,11 @@ import (
 
 // What one invocation takes on. The limit on clusters bounds its memory.
 const (
-	maxProjectsPerInvocation = 40
+	maxProjectsPerInvocation = 200
 	maxClustersPerInvocation = 2000
 	maxScanTime              = 45 * time.Second
+	// maxReadTime cuts off the reads that are under way after maxScanTime. It leaves time to hand over and save.
+	maxReadTime = enroll.Deadline - 40*time.Second
 )
 
 const (
@@ -23,11 +26,46 @@ const (
 	finishedTaskTTL = 7 * 24 * time.Hour
 )
 
-// invocationIsFull reports whether an invocation has done its share. However long the listing took, it
-// scans one project, so that a task always gets further.
-func invocationIsFull(projects, clusters int, elapsed time.Duration) bool {
-	outOfTime := projects > 0 && elapsed > maxScanTime
-	return projects >= maxProjectsPerInvocation || clusters >= maxClustersPerInvocation || outOfTime
+// share is what an invocation has done so far.
+type share struct {
+	// steps counts those of the walk.
+	steps, projects, clusters int
+}
+
+func (s share) plusClusters(n int) share {
+	s.clusters += n
+	return s
+}
+
+// isFull reports whether an invocation has done enough. However late it is, it does something, so
+// that a task always gets further.
+func (s share) isFull(elapsed time.Duration) bool {
+	outOfTime := s != share{} && elapsed > maxScanTime
+	return s.projects >= maxProjectsPerInvocation || s.clusters >= maxClustersPerInvocation || outOfTime
+}
+
+// roundGoesOn reports whether a task has more to do at once.
+func roundGoesOn(task store.Task) bool {
+	if task.Walk != nil {
+		return canStep(task.Walk)
+	}
+	return len(task.Remaining) > 0
+}
+
+// pastPart returns the task once its first remaining project is scanned up to a record's id, or to its end if that is empty.
+func pastPart(task store.Task, stoppedAfter string) store.Task {
+	project := task.Remaining[0]
+	resumeAfter := map[string]string{}
+	maps.Copy(resumeAfter, task.ResumeAfter)
+	task.ResumeAfter = resumeAfter
+	if stoppedAfter != "" {
+		resumeAfter[project] = stoppedAfter
+		return task
+	}
+	delete(resumeAfter, project)
+	task.Remaining = task.Remaining[1:]
+	task.Tally.Projects++
+	return task
 }
 
 // worthAnotherRound reports whether what could not be read in this round should be tried again.
@@ -46,10 +84,17 @@ func retryNotBefore(notBefore time.Time, unreadable []Unreadable, now time.Time)
 }
 
 // nextRound returns the task as it waits for its next round. Each wait is a minute longer than the last.
+// The round reads everything afresh.
 func nextRound(task store.Task, now time.Time) store.Task {
 	task.Round++
 	task.Remaining = task.NextRound
 	task.NextRound = nil
+	if task.Walk != nil {
+		walk := *task.Walk
+		walk.Pending, walk.Retry = walk.Retry, nil
+		task.Walk = &walk
+	}
+	task.Notes = nil
 	task.NextAttemptAt = later(now.Add(time.Duration(task.Round)*time.Minute), task.NotBefore)
 	return task
 }

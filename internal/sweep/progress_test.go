@@ -10,20 +10,34 @@ import (
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
-func TestInvocationIsFull(t *testing.T) {
+func TestShareIsFull(t *testing.T) {
 	for _, tc := range []struct {
-		projects, clusters int
-		elapsed            time.Duration
-		want               bool
+		done    share
+		elapsed time.Duration
+		want    bool
 	}{
-		{projects: 39, clusters: 1999, elapsed: 45 * time.Second},
-		{projects: 40, want: true},
-		{projects: 1, clusters: 2000, want: true},
-		{projects: 1, elapsed: 46 * time.Second, want: true},
-		{projects: 0, elapsed: time.Hour},
+		{done: share{steps: 9000, projects: 199, clusters: 1999}, elapsed: 45 * time.Second},
+		{done: share{projects: 200}, want: true},
+		{done: share{clusters: 2000}, want: true},
+		{done: share{projects: 1}, elapsed: 46 * time.Second, want: true},
+		{done: share{steps: 1}, elapsed: 46 * time.Second, want: true},
+		{done: share{clusters: 1}, elapsed: 46 * time.Second, want: true},
+		{elapsed: time.Hour},
 	} {
-		if got := invocationIsFull(tc.projects, tc.clusters, tc.elapsed); got != tc.want {
+		if got := tc.done.isFull(tc.elapsed); got != tc.want {
 			t.Errorf("%+v: got %t", tc, got)
+		}
+	}
+}
+
+func TestPastPart(t *testing.T) {
+	task := store.Task{Remaining: []string{"a", "b"}, ResumeAfter: map[string]string{"a": "a_1", "z": "z_1"}}
+	for stoppedAfter, want := range map[string]store.Task{
+		"a_2": {Remaining: []string{"a", "b"}, ResumeAfter: map[string]string{"a": "a_2", "z": "z_1"}},
+		"":    {Remaining: []string{"b"}, ResumeAfter: map[string]string{"z": "z_1"}, Tally: store.Tally{Projects: 1}},
+	} {
+		if diff := cmp.Diff(want, pastPart(task, stoppedAfter)); diff != "" {
+			t.Errorf("stopped after %q (-want +got):\n%s", stoppedAfter, diff)
 		}
 	}
 }

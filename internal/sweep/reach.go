@@ -13,23 +13,24 @@ import (
 // those that the policies name, and those that have records. If a policy could match anywhere else,
 // that is every project that we may see.
 func (s *Scan) Reach(ctx context.Context) (projects []string, unreadable []Unreadable, err error) {
-	projects, err = s.store.RecordedProjects(ctx)
+	whole, err := s.wholeReach(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	configured := configuredReach(s.assessor.Fleets, s.texts)
-	projects = append(projects, configured.projects...)
-	if configured.anywhere {
-		visible, err := s.cloud.VisibleProjects(ctx)
-		projects = append(projects, visible...)
-		if err != nil {
-			unreadable = append(unreadable, Unreadable{Name: "projects", Err: err})
-		}
+	w := newWalk(whole)
+	for canStep(w) {
+		_, failed := s.step(ctx, w)
+		unreadable = append(unreadable, failed...)
 	}
-	descendants, unreadableParents := s.projectsUnder(ctx, configured.parents)
-	projects = append(projects, descendants...)
-	unreadable = append(unreadable, unreadableParents...)
-	return s.distinctIDs(ctx, projects), unreadable, nil
+	return sortedSet(w.Found), unreadable, nil
+}
+
+// wholeReach adds the projects that have records to the configured reach.
+func (s *Scan) wholeReach(ctx context.Context) (reach, error) {
+	recorded, err := s.store.RecordedProjects(ctx)
+	whole := configuredReach(s.assessor.Fleets, s.texts)
+	whole.projects = append(whole.projects, recorded...)
+	return whole, err
 }
 
 // reach is where the settings and the policies say that clusters may be.
@@ -69,41 +70,6 @@ func configuredReach(fleets enroll.Fleets, texts []*policy.Policy) reach {
 	r.projects = sortedSet(r.projects)
 	r.parents = sortedSet(r.parents)
 	return r
-}
-
-// projectsUnder returns the projects at any depth below folders and organizations.
-func (s *Scan) projectsUnder(ctx context.Context, parents []string) (projects []string, unreadable []Unreadable) {
-	queue := slices.Clone(parents)
-	seen := map[string]bool{}
-	for len(queue) > 0 {
-		parent := queue[0]
-		queue = queue[1:]
-		if seen[parent] {
-			continue
-		}
-		seen[parent] = true
-		ids, folders, err := s.cloud.Children(ctx, parent)
-		projects = append(projects, ids...)
-		queue = append(queue, folders...)
-		if err != nil {
-			unreadable = append(unreadable, Unreadable{Name: parent, Err: err})
-		}
-	}
-	return projects, unreadable
-}
-
-// distinctIDs spells projects by id, so that one that is named both ways is scanned once. A number
-// that cannot be resolved stays, and the scan of that project reports it.
-func (s *Scan) distinctIDs(ctx context.Context, refs []string) []string {
-	var ids []string
-	for _, ref := range sortedSet(refs) {
-		id, err := s.cloud.ProjectID(ctx, ref)
-		if err != nil {
-			id = ref
-		}
-		ids = append(ids, id)
-	}
-	return sortedSet(ids)
 }
 
 func sortedSet(items []string) []string {

@@ -2,198 +2,159 @@ package sweep
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
-	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/revision"
 	"github.com/fleet-enroller/enroller/internal/rollout"
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
-// defaultsDigestTTL is how long unchanged fleet defaults are taken to mean that nothing happened. After
-// that, a change whose event was lost may have been made and undone.
-const defaultsDigestTTL = 15 * time.Minute
+var errCutOff = &enroll.Fault{Kind: enroll.Transient, Message: "no answer before the function's deadline"}
 
 // taskRun is one invocation's share of a task. It changes its own copy of the task, which Work then saves.
 type taskRun struct {
 	*Runner
+	id      string
 	task    store.Task
 	catalog *revision.Catalog
+	cloud   NotingCloud
 	scan    *Scan
+
+	began time.Time
+	done  share
 
 	// forecasts and requests are what this invocation has found for the rollouts, and the clusters to send for.
 	forecasts []rollout.Filed
 	requests  []enroll.Request
 }
 
-func (r *Runner) newTaskRun(ctx context.Context, task store.Task) (*taskRun, error) {
-	catalog, err := r.Loader.Catalog(ctx)
-	if err != nil {
+func (r *Runner) newTaskRun(ctx context.Context, id string, task store.Task) (*taskRun, error) {
+	s := &taskRun{Runner: r, id: id, task: task, cloud: r.Bulk(), began: r.now()}
+	var err error
+	if s.catalog, err = r.Loader.Catalog(ctx); err != nil {
 		return nil, err
 	}
-	return &taskRun{
-		Runner:  r,
-		task:    task,
-		catalog: catalog,
-		scan:    NewScan(r.Assessor, r.Bulk(), r.Store, catalog, catalog.Policies(task.Policy)),
-	}, nil
+	s.cloud.UseNotes(s.recall)
+	s.scan = NewScan(r.Assessor, s.cloud, r.Store, s.catalog, s.catalog.Policies(task.Policy))
+	s.scan.lookAgain = s.dropMisleadingNotes
+	return s, nil
 }
 
-// advance takes the task as far as one invocation may: it lists the projects, scans them, and finishes.
+// advance takes the task as far as one invocation may, and says when the next is due.
 func (s *taskRun) advance(ctx context.Context) error {
-	began := s.now()
-	if !s.task.Started() {
-		if err := s.start(ctx); err != nil {
+	if err := s.read(ctx); err != nil {
+		return err
+	}
+	scanning := s.task.Started() && s.task.Walk == nil
+	if scanning {
+		if err := s.handOver(ctx); err != nil {
 			return err
 		}
 	}
-	if !s.task.Started() {
-		return nil // the projects could not be listed, and a later round tries again
-	}
-	if err := s.scanRemaining(ctx, began); err != nil {
-		return err
-	}
-	if err := s.handOver(ctx); err != nil {
-		return err
-	}
 	switch {
-	case len(s.task.Remaining) > 0:
+	case roundGoesOn(s.task):
+		s.saveNotes(ctx)
 		s.task.NextAttemptAt = s.now()
 		return nil
-	case len(s.task.NextRound) > 0:
+	case !scanning || len(s.task.NextRound) > 0:
 		s.task = nextRound(s.task, s.now())
 		return nil
 	}
 	return s.finish(ctx)
 }
 
-// projectList is the projects that a task is to scan.
-type projectList struct {
-	projects   []string
-	unreadable []Unreadable
-	// defaultsDigest is the task's field of that name from now on.
-	defaultsDigest string
-}
-
-// start lists the task's projects. If that fails for a passing reason, the task is left unstarted until its next round.
-func (s *taskRun) start(ctx context.Context) error {
-	list, err := s.listProjects(ctx)
-	if err != nil {
-		return err
-	}
-	s.task.NotBefore = retryNotBefore(s.task.NotBefore, list.unreadable, s.now())
-	if worthAnotherRound(s.task.Round, list.unreadable) {
-		s.task = nextRound(s.task, s.now())
-		return nil
-	}
-	s.task.StartedAt = s.now()
-	s.task.Remaining = list.projects
-	s.task.Round = 0
-	s.task.Tally = store.Tally{}
-	s.task.DefaultsDigest = list.defaultsDigest
-	s.noteUnreadable(list.unreadable)
-	return nil
-}
-
-func (s *taskRun) listProjects(ctx context.Context) (projectList, error) {
-	switch {
-	case s.task.Kind == store.FleetChange:
-		return s.listFleetProjects(ctx), nil
-	case s.task.Project != "":
-		return projectList{projects: []string{s.task.Project}}, nil
-	case s.task.Kind == store.Sweep:
-		if err := s.checkOutdatedPolicies(ctx); err != nil {
-			return projectList{}, err
-		}
-	}
-	projects, unreadable, err := s.scan.Reach(ctx)
-	return projectList{projects: projects, unreadable: unreadable}, err
-}
-
-// listFleetProjects lists no projects if the fleet's defaults are as they were. That is the usual
-// case, because our own writes to members cause feature events too.
-func (s *taskRun) listFleetProjects(ctx context.Context) projectList {
-	fleet, digest, err := s.readFleetDefaults(ctx)
-	if err != nil {
-		return projectList{unreadable: []Unreadable{unreadableProject(s.task.Project, err)}}
-	}
-	if digest == s.task.DefaultsDigest && s.now().Sub(s.task.DefaultsReadAt) < defaultsDigestTTL {
-		return projectList{defaultsDigest: digest}
-	}
-	// The old digest goes at once. If the listing fails, the next round must not take the defaults as seen.
-	s.task.DefaultsDigest = ""
-	s.task.DefaultsReadAt = s.now()
-	projects, unreadable := s.scan.fleetReach(ctx, fleet)
-	return projectList{projects: projects, unreadable: unreadable, defaultsDigest: digest}
-}
-
-// readFleetDefaults returns the id of the task's fleet, and a digest of its defaults as they are now.
-func (s *taskRun) readFleetDefaults(ctx context.Context) (fleet, digest string, err error) {
-	project, err := s.Assessor.Cloud.Project(ctx, s.task.Project, false)
-	if err != nil {
-		return "", "", err
-	}
-	features, err := s.Assessor.Cloud.FleetFeatures(ctx, project.ID, true)
-	if err != nil {
-		return "", "", err
-	}
-	defaults := map[feature.Name]feature.Spec{}
-	for name, f := range features {
-		defaults[name] = f.Default
-	}
-	return project.ID, feature.Digest(defaults), nil
-}
-
-// checkOutdatedPolicies makes up for lost policy events.
-func (s *taskRun) checkOutdatedPolicies(ctx context.Context) error {
-	ids, err := s.Checker.Outdated(ctx)
-	if err != nil {
-		return err
-	}
-	return s.Outbox.Policies(ctx, ids)
-}
-
-// scanRemaining scans projects until none remain or the invocation has done its share.
-func (s *taskRun) scanRemaining(ctx context.Context, began time.Time) error {
-	projects, clusters := 0, 0
-	for len(s.task.Remaining) > 0 && !invocationIsFull(projects, clusters, s.now().Sub(began)) {
-		found, err := s.scanProject(ctx, s.task.Remaining[0])
-		if err != nil {
+// read finds the projects and scans them. However slow Google is, it leaves time to save the task.
+func (s *taskRun) read(ctx context.Context) error {
+	ctx, cancel := s.WithTimeout(ctx, maxReadTime-s.now().Sub(s.began))
+	defer cancel()
+	if !s.task.Started() {
+		if err := s.start(ctx); err != nil {
 			return err
 		}
-		s.task.Remaining = s.task.Remaining[1:]
-		projects++
-		clusters += found
+	}
+	if s.task.Walk != nil {
+		s.walk(ctx)
+	}
+	for len(s.task.Remaining) > 0 && !s.isFull(s.done) {
+		if err := s.scanNextProject(ctx); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// scanProject notes those of a project's clusters that need a message, and returns how many clusters it looked at.
-func (s *taskRun) scanProject(ctx context.Context, id string) (clusters int, err error) {
-	findings, unreadable, err := s.scan.Project(ctx, id)
-	if err != nil {
-		return 0, err
+func (s *taskRun) isFull(done share) bool { return done.isFull(s.now().Sub(s.began)) }
+
+// walk finds projects until the invocation has done its share. Once all are found, they become the task's Remaining.
+func (s *taskRun) walk(ctx context.Context) {
+	w := s.task.Walk
+	for canStep(w) && !s.isFull(s.done) {
+		listing, unreadable := s.scan.step(ctx, w)
+		s.done.steps++
+		s.task.NotBefore = retryNotBefore(s.task.NotBefore, unreadable, s.now())
+		if worthAnotherRound(s.task.Round, unreadable) {
+			w.Retry = append(w.Retry, listing)
+		} else {
+			s.noteUnreadable(unreadable)
+		}
 	}
-	s.task.NotBefore = retryNotBefore(s.task.NotBefore, unreadable, s.now())
-	if worthAnotherRound(s.task.Round, unreadable) {
+	if canStep(w) || len(w.Retry) > 0 {
+		return
+	}
+	s.task.Remaining = sortedSet(w.Found)
+	s.task.Walk = nil
+	s.task.Round = 0
+}
+
+// scanNextProject scans the first remaining project, or as much of it as the invocation has room for.
+func (s *taskRun) scanNextProject(ctx context.Context) error {
+	id := s.task.Remaining[0]
+	hadFullTime := s.done == share{}
+	part, err := s.scan.projectPart(ctx, id, s.task.ResumeAfter[id], func(clusters int) bool {
+		return clusters > 0 && s.isFull(s.done.plusClusters(clusters))
+	})
+	s.done = s.done.plusClusters(len(part.findings))
+	s.done.projects++
+	cutOff := ctx.Err() != nil
+	switch {
+	case cutOff && !hadFullTime:
+		return nil // the next invocation starts with it
+	case cutOff && err != nil:
+		part = projectPart{unreadable: []Unreadable{unreadableProject(id, errCutOff)}}
+	case err != nil:
+		return err
+	}
+
+	s.task.NotBefore = retryNotBefore(s.task.NotBefore, part.unreadable, s.now())
+	if worthAnotherRound(s.task.Round, part.unreadable) {
 		s.task.NextRound = append(s.task.NextRound, id)
-		return len(findings), nil
+		s.task.Remaining = s.task.Remaining[1:]
+		return nil
 	}
-	s.noteUnreadable(unreadable)
-	for _, f := range findings {
-		if sendsMessage(s.task, s.factsOf(f), s.now()) {
-			s.requests = append(s.requests, requestFor(s.task, f.Input.Target))
-			s.task.Tally.Messages++
-		}
-		s.noteForecast(f)
-		s.countCluster(ctx, f)
-		if s.task.Kind == store.Sweep {
-			s.logAlerts(ctx, f.Input.Last)
-		}
+	if s.task.ResumeAfter[id] != "" {
+		part.unreadable = slices.DeleteFunc(part.unreadable, s.hasNoted)
 	}
-	s.task.Tally.Projects++
-	return len(findings), nil
+	s.noteUnreadable(part.unreadable)
+	for _, f := range part.findings {
+		s.takeFinding(ctx, f)
+	}
+	s.task = pastPart(s.task, part.stoppedAfter)
+	return nil
+}
+
+// takeFinding counts a cluster, and notes whether it needs a message.
+func (s *taskRun) takeFinding(ctx context.Context, f Finding) {
+	if sendsMessage(s.task, s.factsOf(f), s.now()) {
+		s.requests = append(s.requests, requestFor(s.task, f.Input.Target))
+		s.task.Tally.Messages++
+	}
+	s.noteForecast(f)
+	s.countCluster(ctx, f)
+	if s.task.Kind == store.Sweep {
+		s.logAlerts(ctx, f.Input.Last)
+	}
 }
 
 // finish stores the policies' counts, and leaves in the task only its result and what the next scan needs.

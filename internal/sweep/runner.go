@@ -22,18 +22,20 @@ type Outbox interface {
 	Tasks(ctx context.Context, ids []string) error
 }
 
-// Runner carries out scans as tasks. Each invocation scans some projects and keeps its place in
-// Firestore, so a scan survives a crash, and no organization is too large for the function's deadline.
+// Runner carries out scans as tasks. Each invocation lists some folders or scans some clusters, and keeps
+// its place in Firestore. So a scan survives a crash, and no folder or project is too large for the function's deadline.
 type Runner struct {
 	Store    *store.Store
 	Assessor enroll.Assessor
 	// Bulk starts a new bulk read.
-	Bulk     func() Cloud
-	Loader   *revision.Loader
-	Checker  *revision.Checker
-	Rollouts *revision.Rollouts
-	Outbox   Outbox
-	Log      *slog.Logger
+	Bulk func() NotingCloud
+	// WithTimeout is context.WithTimeout, as the assessor's clock measures time.
+	WithTimeout func(context.Context, time.Duration) (context.Context, context.CancelFunc)
+	Loader      *revision.Loader
+	Checker     *revision.Checker
+	Rollouts    *revision.Rollouts
+	Outbox      Outbox
+	Log         *slog.Logger
 
 	// sweepEnsuredAt is when this instance last saw that a sweep is scheduled, in Unix seconds.
 	sweepEnsuredAt atomic.Int64
@@ -55,7 +57,7 @@ func (r *Runner) Work(ctx context.Context, id string) error {
 	if err != nil {
 		return ignoreConflict(err)
 	}
-	run, err := r.newTaskRun(ctx, task)
+	run, err := r.newTaskRun(ctx, id, task)
 	if err != nil {
 		return err
 	}

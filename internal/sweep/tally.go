@@ -24,12 +24,21 @@ func (s *taskRun) noteUnreadable(unreadable []Unreadable) {
 		if len(tally.Unreadable) < maxUnreadableListed {
 			tally.Unreadable = append(tally.Unreadable, store.Unreadable{
 				Name:   u.Name,
-				Error:  fmt.Sprintf("%.500s", u.Err),
+				Error:  shortError(u.Err),
 				Denied: isDenied(u.Err),
 				Since:  unreadableSince(s.task.Last, u.Name, s.now()),
 			})
 		}
 	}
+}
+
+func shortError(err error) string { return fmt.Sprintf("%.500s", err) }
+
+// hasNoted reports whether the tally lists this very failure.
+func (s *taskRun) hasNoted(u Unreadable) bool {
+	return slices.ContainsFunc(s.task.Tally.Unreadable, func(noted store.Unreadable) bool {
+		return noted.Name == u.Name && noted.Error == shortError(u.Err)
+	})
 }
 
 // unreadableSince returns since when something has been unreadable that cannot be read now. last is the scan
