@@ -42,6 +42,9 @@ func (r *run) apply(ctx context.Context, steps []Step) error {
 // send makes one request. earlierMayArrive says that a request before it got no answer.
 func (r *run) send(ctx context.Context, step Step, earlierMayArrive bool) {
 	key := step.key()
+	if policies, ok := r.policies.(digestible); ok && step.Action == SyncToDefault {
+		step.Basis.Policies = policies.Digest()
+	}
 	op, err := r.Writer.Start(ctx, step, r.ledger.Attempts[key].RequestID)
 	if err != nil {
 		fault := asFault(err)

@@ -17,7 +17,7 @@ const (
 //	notSent, timedOut, lost, failed or unanswered --sending--> unanswered
 //	unanswered   --accepted--> running      --finished--> readingBack
 //	unanswered   --rebuffed--> failed, or still unanswered if the request may have arrived
-//	running      --rebuffed--> failed
+//	running      --rebuffed--> failed, or unanswered if it was queued and its request got no answer
 //	unanswered or timedOut --seenInCluster--> readingBack or lost, for a write to GKE
 //	unanswered   becomes timedOut after replyLag
 //	readingBack  becomes lost after readLag
@@ -52,7 +52,7 @@ type attempt struct {
 	Lost int `json:"lost,omitempty"`
 	// Step is enough of the step to explain a failure in a later run.
 	Step Step `json:"step"`
-	// Unlisted is its entry for the history, while it is queued. See shared_request.go.
+	// Unlisted is its entry for the history, while it is queued. It has no part in the phase, and shared_request.go keeps it.
 	Unlisted *Step `json:"unlisted,omitempty"`
 }
 

@@ -109,7 +109,7 @@ type Reader interface {
 type Operation struct {
 	Name string `json:"name"`
 	API  string `json:"api"`
-	// Ticket stands for a write that shares its request with other members'. Name is empty until Hub has accepted that.
+	// Ticket stands for a write that shares its request with other members'. Name is empty until it is certain which operation makes it.
 	//
 	// Deprecated: plumbing for this module's shared requests. It keeps working.
 	Ticket string `json:"ticket,omitempty"`

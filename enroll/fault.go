@@ -9,7 +9,7 @@ import (
 // FaultKind says how to treat an error from Google.
 type FaultKind int
 
-// The kinds of fault.
+// The kinds of fault. Their numbers are stored, so a new kind goes last.
 const (
 	Transient   FaultKind = iota // may pass; a write may or may not have happened
 	Busy                         // another operation is in the way

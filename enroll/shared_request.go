@@ -5,7 +5,10 @@ import "slices"
 // A Writer may queue a write, to share its request with other members'. The attempt counts as running from
 // then on. The history lists the write only once it has gone out or been given up, with its operation or its error.
 
-// isQueued reports whether the write waits for a request that Hub has yet to accept.
+// digestible is a set of Policies whose digest changes when a write that was planned on it may no longer be wanted.
+type digestible interface{ Digest() string }
+
+// isQueued reports whether the write has a ticket, and as yet no operation of Hub's.
 func (op Operation) isQueued() bool { return op.Ticket != "" && op.Name == "" }
 
 // withholdFromHistory moves a write that has only been queued from the journal into its attempt.
@@ -35,7 +38,7 @@ func (l *ledger) releaseToHistory(key attemptKey, operation string) {
 	l.Attempts[key] = a
 }
 
-// notePolled takes in what a poll shows of a queued write: that its request has been accepted.
+// notePolled takes in what a poll shows of a queued write: which operation makes it.
 func (l *ledger) notePolled(key attemptKey, op Operation) {
 	a := l.Attempts[key]
 	if a.Operation.isQueued() && !op.isQueued() {
@@ -45,8 +48,8 @@ func (l *ledger) notePolled(key attemptKey, op Operation) {
 }
 
 // mayHaveArrivedDespite reports whether a write may take effect though its operation has ended in a fault.
-// That is so when it was queued, and its request, or a try before it, got no answer.
+// That is so when it was queued, and its request got no answer or an earlier try may have landed.
 func (a attempt) mayHaveArrivedDespite(fault *Fault) bool {
-	unanswered := fault.Kind == Transient || !a.EarliestAt.IsZero()
-	return a.Operation.isQueued() && unanswered
+	isUncertain := fault.Kind == Transient || !a.EarliestAt.IsZero()
+	return a.Operation.isQueued() && isUncertain
 }

@@ -66,6 +66,8 @@ type Basis struct {
 	Record string
 	// Spec and Default digest the member's live spec and the fleet default.
 	Spec, Default string
+	// Policies digests the policies that the run loaded.
+	Policies string
 }
 
 // Change is one field that a step alters. An unset value is empty.

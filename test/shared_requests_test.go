@@ -227,3 +227,21 @@ func TestOperationsMayOutlastTickets(t *testing.T) {
 	r.wantEnrolled(sharingClusters)
 	r.wantSyncedOnce(sharingClusters)
 }
+
+func TestAFaultOfEveryMemberIsToldAndThenForgotten(t *testing.T) {
+	r := newSharingRig(t)
+	r.must(r.Sandbox.Google.AddFault(googleapis.Fault{Match: "PATCH ", OperationCode: 13, Message: "the default is broken"}))
+	r.run(8 * time.Minute)
+	told := 0
+	for _, history := range r.Result().History {
+		if text, _ := json.Marshal(history); bytes.Contains(text, []byte("the default is broken")) {
+			told++
+		}
+	}
+	if told != sharingClusters-1 {
+		t.Errorf("%d members were told of Hub's error, want all that waited", told)
+	}
+	r.must(r.Sandbox.Google.AddFault(googleapis.Fault{Clear: true}))
+	r.run(10 * time.Minute)
+	r.wantEnrolled(sharingClusters)
+}

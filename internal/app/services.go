@@ -71,7 +71,10 @@ func (s *Services) wire(log *slog.Logger, opts Options) {
 	cfg := s.Config
 	assessor := enroll.Assessor{Cloud: s.Cloud, Fleets: cfg.Fleets, Sources: cfg.Sources, ReadOnly: cfg.ReadOnly, Clock: s.Clock, Abort: http.ErrAbortHandler}
 	s.Loader = &revision.Loader{Store: s.Store, Clock: s.Clock}
-	writer := &sharedsync.Writer{Others: s.Cloud, Hub: s.Cloud, Store: s.Store, Rules: s.rulesDigest, Clock: s.Clock, Log: log}
+	writer := &sharedsync.Writer{
+		Others: s.Cloud, Hub: s.Cloud, Store: s.Store, Clock: s.Clock, Log: log,
+		Policies: s.policiesDigest, Settings: feature.Digest(cfg.ReadOnly, cfg.Fleets, cfg.SourcesText),
+	}
 	s.Reconciler = &enroll.Reconciler{
 		Assessor: assessor, Writer: writer, Store: s.Store, Random: random, Log: log,
 		Policies:     func(ctx context.Context) (enroll.Policies, error) { return s.Loader.Catalog(ctx) },
@@ -86,13 +89,12 @@ func (s *Services) wire(log *slog.Logger, opts Options) {
 	s.Checker.Announce = s.Sweeper.PolicyChanged
 }
 
-// rulesDigest digests the policies, and the settings that say what may be written.
-func (s *Services) rulesDigest(ctx context.Context) (string, error) {
+func (s *Services) policiesDigest(ctx context.Context) (string, error) {
 	catalog, err := s.Loader.Catalog(ctx)
 	if err != nil {
 		return "", err
 	}
-	return feature.Digest(catalog.Digest(), s.Config.ReadOnly, s.Config.Fleets, s.Config.SourcesText), nil
+	return catalog.Digest(), nil
 }
 
 // publishSettings tells the command line, once for each instance, what the function is deployed with.

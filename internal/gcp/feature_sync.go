@@ -18,6 +18,7 @@ func (c *Client) SyncMembers(ctx context.Context, f feature.Name, members []enro
 	return call(ctx, c, members[0].Fleet, func() (enroll.Operation, error) { return c.patchOrigins(ctx, f, members, requestID) })
 }
 
+// syncToDefault is for a caller without a queue, such as the smoke test.
 func (c *Client) syncToDefault(ctx context.Context, step enroll.Step, requestID string) (enroll.Operation, error) {
 	return c.patchOrigins(ctx, step.Feature, []enroll.MembershipName{step.Membership}, requestID)
 }

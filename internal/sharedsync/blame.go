@@ -25,29 +25,32 @@ type outcome struct {
 type verdict struct {
 	// judged lists the members of which the request has shown anything. They leave the groups that they were in.
 	judged []string
-	// suspects are the groups that are sent apart from now on.
-	suspects [][]string
-	again    []string
+	// worked says that they are all well.
+	worked bool
+	// guilty members are sent alone from now on, and each of halves by itself.
+	guilty []string
+	halves [][]string
+	again  []string
 }
 
 // blame keeps one bad member from failing the others. When Hub does not say which it is, they are halved until it is alone.
 func blame(how outcome, members []string) verdict {
 	if how.fault == nil {
-		return verdict{judged: members}
+		return verdict{judged: members, worked: true}
 	}
 	named, others := partNamed(members, how.fault.Message)
 	switch {
 	case isAboutWholeRequest(how.fault) && len(named) == 0:
 		return verdict{}
 	case len(members) <= 1:
-		return verdict{judged: members, suspects: [][]string{members}}
+		return verdict{judged: members, guilty: members}
 	case !how.accepted && how.fault.Kind == enroll.Transient:
 		// It may have arrived, so each member has to read its spec before it is sent again.
-		return verdict{judged: members, suspects: halves(members)}
+		return verdict{judged: members, halves: halves(members)}
 	case len(named) > 0:
-		return verdict{judged: members, suspects: slices.Collect(slices.Chunk(named, 1)), again: others}
+		return verdict{judged: members, guilty: named, again: others}
 	default:
-		return verdict{judged: members, suspects: halves(members), again: members}
+		return verdict{judged: members, halves: halves(members), again: members}
 	}
 }
 
@@ -78,16 +81,49 @@ func halves(members []string) [][]string {
 }
 
 // regrouped returns a queue's suspects after a verdict. New groups go last, so the large ones are tried first.
+//
+// A fault may have been everyone's, and be mended now. So when a half works, the other halves are put
+// together again, and when a guilty member works, nobody is suspected any more.
 func regrouped(groups []store.SuspectGroup, v verdict, now time.Time) []store.SuspectGroup {
 	var next []store.SuspectGroup
+	wereSuspects := false
 	for _, group := range groups {
-		group.Memberships = slices.DeleteFunc(slices.Clone(group.Memberships), func(member string) bool { return slices.Contains(v.judged, member) })
-		if len(group.Memberships) > 0 && now.Sub(group.Since) < suspectedFor {
+		rest := slices.DeleteFunc(slices.Clone(group.Memberships), func(member string) bool { return slices.Contains(v.judged, member) })
+		wasSent := len(rest) < len(group.Memberships)
+		if wasSent && group.IsGuilty && v.worked {
+			return nil
+		}
+		wereSuspects = wereSuspects || wasSent
+		group.Memberships = rest
+		if len(rest) > 0 && now.Sub(group.Since) < suspectedFor {
 			next = append(next, group)
 		}
 	}
-	for _, members := range v.suspects {
+	if wereSuspects && v.worked {
+		return withHalvesJoined(next)
+	}
+	for _, members := range v.halves {
 		next = append(next, store.SuspectGroup{Memberships: members, Since: now})
 	}
+	for _, member := range v.guilty {
+		next = append(next, store.SuspectGroup{Memberships: []string{member}, Since: now, IsGuilty: true})
+	}
 	return next
+}
+
+func withHalvesJoined(groups []store.SuspectGroup) []store.SuspectGroup {
+	var guilty []store.SuspectGroup
+	var joined store.SuspectGroup
+	for _, group := range groups {
+		if group.IsGuilty {
+			guilty = append(guilty, group)
+			continue
+		}
+		joined.Memberships = append(joined.Memberships, group.Memberships...)
+		joined.Since = group.Since
+	}
+	if len(joined.Memberships) == 0 {
+		return guilty
+	}
+	return append([]store.SuspectGroup{joined}, guilty...)
 }

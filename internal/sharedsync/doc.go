@@ -8,7 +8,7 @@
 // The member's own run reads the write back.
 //
 //	writer.go    Start and Poll
-//	turn.go      one turn at a queue: the only code that sends a request
+//	turn.go      one turn at a queue: ending a request, and sending the next
 //	ticket.go    a ticket's stages, and every move between them
 //	recheck.go   whether a ticket that has waited may still be sent
 //	request.go   who goes in the next request, and its id

@@ -14,12 +14,20 @@ import (
 // waited longer, what its write rests on is read again just before the request.
 const freshFor = 10 * time.Second
 
-var waitedTooLong = notSent("Hub was busy with other members for two minutes")
+// waitedTooLong passes on what Hub last said, since a fault that hits every member keeps the queue busy too.
+func waitedTooLong(lastFailure string) *enroll.Fault {
+	if lastFailure != "" {
+		return leftOut("requests for this feature are failing: " + lastFailure)
+	}
+	return leftOut("Hub was busy with other members for two minutes")
+}
 
 // present is how things stand now, to be compared with what a ticket was planned on.
 type present struct {
 	now   time.Time
 	rules string
+	// lastFailure is the queue's.
+	lastFailure string
 	// wasReread says that the rest is known.
 	wasReread    bool
 	holds        map[string]enroll.Hold
@@ -32,25 +40,33 @@ type present struct {
 func whyOutdated(t store.SyncTicket, p present) *enroll.Fault {
 	switch {
 	case isOverdue(t, p.now):
-		return waitedTooLong
+		return waitedTooLong(p.lastFailure)
 	case t.Rules != p.rules:
-		return notSent("a policy or a setting changed while it waited")
+		return leftOut("a policy or a setting changed while it waited")
 	case !p.wasReread:
 		return nil
 	case p.now.Before(p.holds[t.Record].Until):
-		return notSent("the cluster was put on hold while it waited")
+		return leftOut("the cluster was put on hold while it waited")
 	case t.Default != p.fleetDefault:
-		return notSent("the fleet default changed while it waited")
+		return leftOut("the fleet default changed while it waited")
 	}
 	spec, err := p.specOf(t.Membership)
 	switch {
 	case err != nil:
-		return notSent("the member's spec could not be read again: " + err.Error())
+		return leftOut("the member's spec could not be read again: " + err.Error())
 	case spec != t.Spec:
-		return notSent("the member's spec changed while it waited")
+		return leftOut("the member's spec changed while it waited")
 	default:
 		return nil
 	}
+}
+
+// dropOverdue ends the tickets that have waited too long, which takes no read.
+func (t *turn) dropOverdue(ctx context.Context) error {
+	now := t.Clock.Now()
+	overdue := t.where(func(one store.SyncTicket) bool { return isOverdue(one, now) })
+	why := waitedTooLong(t.queue.LastFailure)
+	return t.save(ctx, changeEach(overdue, func(one ticket) store.TicketChange { return ended(one, why) }))
 }
 
 // dropOutdated ends the waiting tickets that may no longer be sent.
@@ -62,7 +78,7 @@ func (t *turn) dropOutdated(ctx context.Context) error {
 	p, err := t.readPresent(ctx, waiting)
 	if err != nil {
 		// The members are told, so that an error which lasts reaches their records.
-		unread := notSent("what it rests on could not be read again: " + err.Error())
+		unread := leftOut("what it rests on could not be read again: " + err.Error())
 		unread.RetryAfter = faultOf(err).RetryAfter
 		return t.save(ctx, changeEach(waiting, func(one ticket) store.TicketChange { return ended(one, unread) }))
 	}
@@ -79,7 +95,9 @@ func (t *turn) dropOutdated(ctx context.Context) error {
 }
 
 func (t *turn) readPresent(ctx context.Context, waiting []ticket) (p present, err error) {
-	p.rules, err = t.Rules(ctx)
+	policies, err := t.Policies(ctx)
+	p.rules = t.rules(policies)
+	p.lastFailure = t.queue.LastFailure
 	p.now = t.Clock.Now()
 	p.wasReread = slices.ContainsFunc(waiting, func(one ticket) bool { return p.now.Sub(one.Value.QueuedAt) > freshFor })
 	if err != nil || !p.wasReread {

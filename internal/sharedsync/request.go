@@ -36,8 +36,8 @@ func nextRequest(waiting []ticket, queue store.SyncQueue) (next []ticket, areSus
 	return unsuspected, false
 }
 
-// requestID is the same for the same tickets. Members keep their tickets' ids after a lost reply, so
-// Hub does a repeat of their request only once. With other members it is another request, and must have another id.
+// requestID is a lone member's own, so that Hub does its repeat after a lost reply only once. Several members
+// are not sent together again after that. What keeps them from a second write is that each reads its spec first.
 func requestID(tickets []ticket) string {
 	ids := make([]string, len(tickets))
 	for i, one := range tickets {

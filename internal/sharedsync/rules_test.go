@@ -59,22 +59,22 @@ func TestBlame(t *testing.T) {
 		members []string
 		want    verdict
 	}{
-		"it worked":              {how: outcome{accepted: true}, members: all, want: verdict{judged: all}},
+		"it worked":              {how: outcome{accepted: true}, members: all, want: verdict{judged: all, worked: true}},
 		"Hub is busy":            {how: outcome{fault: fault(enroll.Busy, "unable to queue")}, members: all},
 		"the feature is missing": {how: outcome{fault: fault(enroll.Missing, "no such feature")}, members: all},
 		"one member is named": {
 			how: outcome{fault: fault(enroll.Missing, namesAB)}, members: all,
-			want: verdict{judged: all, suspects: [][]string{members("ab")}, again: members("a c d")},
+			want: verdict{judged: all, guilty: members("ab"), again: members("a c d")},
 		},
-		"none is named": {how: outcome{fault: fault(enroll.Rejected, "no")}, members: all, want: verdict{judged: all, suspects: halved, again: all}},
+		"none is named": {how: outcome{fault: fault(enroll.Rejected, "no")}, members: all, want: verdict{judged: all, halves: halved, again: all}},
 		"the operation failed": {
 			how: outcome{accepted: true, fault: fault(enroll.Transient, "internal")}, members: all,
-			want: verdict{judged: all, suspects: halved, again: all},
+			want: verdict{judged: all, halves: halved, again: all},
 		},
-		"no answer": {how: outcome{fault: fault(enroll.Transient, "timeout")}, members: all, want: verdict{judged: all, suspects: halved}},
+		"no answer": {how: outcome{fault: fault(enroll.Transient, "timeout")}, members: all, want: verdict{judged: all, halves: halved}},
 		"it was alone": {
 			how: outcome{fault: fault(enroll.Rejected, "no")}, members: members("a"),
-			want: verdict{judged: members("a"), suspects: [][]string{members("a")}},
+			want: verdict{judged: members("a"), guilty: members("a")},
 		},
 	} {
 		check(t, name, blame(tc.how, tc.members), tc.want)
@@ -82,9 +82,15 @@ func TestBlame(t *testing.T) {
 }
 
 func TestRegrouped(t *testing.T) {
-	split := verdict{judged: members("a b"), suspects: [][]string{members("a"), members("b")}}
+	split := verdict{judged: members("a b"), halves: [][]string{members("a"), members("b")}}
 	check(t, "halves go last", regrouped(groups("a b", "c d"), split, noon), groups("c d", "a", "b"))
 	check(t, "those that were not sent stay", regrouped(groups("a b"), verdict{judged: members("a")}, noon), groups("b"))
+	guilty := store.SuspectGroup{Memberships: members("x"), Since: noon, IsGuilty: true}
+	worked := func(ids string) verdict { return verdict{judged: members(ids), worked: true} }
+	check(t, "one fails alone", regrouped(groups("x"), verdict{judged: members("x"), guilty: members("x")}, noon), []store.SuspectGroup{guilty})
+	check(t, "a half works", regrouped(append(groups("a", "b", "c d"), guilty), worked("a"), noon), append(groups("b c d"), guilty))
+	check(t, "others work", regrouped(groups("a", "b"), worked("z"), noon), groups("a", "b"))
+	check(t, "a guilty member works", regrouped(append(groups("a", "b"), guilty), worked("x"), noon), nil)
 	check(t, "suspicion ends", regrouped(groups("a"), verdict{}, noon.Add(suspectedFor)), nil)
 }
 
@@ -122,6 +128,7 @@ func TestWhyOutdated(t *testing.T) {
 	}{
 		"nothing has changed":  {change: func(*present) {}},
 		"it is too old":        {change: func(p *present) { p.now = noon.Add(sendWithin + time.Second) }, want: "two minutes"},
+		"requests are failing": {change: func(p *present) { p.now, p.lastFailure = noon.Add(time.Hour), "no" }, want: "failing: no"},
 		"the rules":            {change: func(p *present) { p.rules = "others" }, want: "a policy"},
 		"the default":          {change: func(p *present) { p.fleetDefault = "another" }, want: "the fleet default"},
 		"the spec":             {change: func(p *present) { p.specOf = specIs("another", nil) }, want: "spec changed"},

@@ -44,7 +44,6 @@ func accepted(t ticket, operation string) store.TicketChange {
 func waitingAgain(t ticket) store.TicketChange {
 	next := t.Value
 	next.Sent = false
-	next.Operation = ""
 	return store.TicketChange{Old: t, New: next}
 }
 
@@ -66,8 +65,8 @@ func ended(t ticket, fault *enroll.Fault) store.TicketChange {
 	return store.TicketChange{Old: t, New: next}
 }
 
-// notSent is the result of a ticket that is in no request. Its member plans again within seconds.
-func notSent(why string) *enroll.Fault {
+// leftOut is the result of a ticket that is in no request. Its member plans again within seconds.
+func leftOut(why string) *enroll.Fault {
 	return &enroll.Fault{Kind: enroll.Busy, Message: "it was not sent, because " + why}
 }
 

@@ -3,6 +3,7 @@ package sharedsync
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -11,19 +12,18 @@ import (
 )
 
 const (
-	// claimTime is how long a queue is left to a worker after its latest save. Every save is conditional,
-	// so a worker that is slower than that stores nothing more, and sends nothing more.
-	claimTime = 30 * time.Second
+	// claimTime is how long a queue is left to a worker after its latest save. It outlasts a wait for the rate limit
+	// and one call. Every save is conditional and comes before a request, so a worker that is overtaken starts no other.
+	claimTime = time.Minute
 	// turnTime is how long a turn goes on sending when requests end at once. The run that takes it has work of its own.
 	turnTime = 5 * time.Second
 	// mostRequests bounds a turn where time stands still.
 	mostRequests = 8
 	// pollPause keeps an instance's many waiting runs from each reading the one operation.
 	pollPause = 900 * time.Millisecond
-	// An operation is followed for followFor, or unreadableFor while it cannot be read. After that the members'
-	// read-back decides. Should it still be running, Hub refuses the next request.
-	followFor     = time.Hour
-	unreadableFor = 5 * time.Minute
+	// followFor is how long an operation may keep a queue. Then the members' read-back decides, and
+	// should it still be running, Hub refuses the next request.
+	followFor = time.Hour
 )
 
 // turn is one worker's hold on a queue.
@@ -37,36 +37,52 @@ type turn struct {
 	tickets []ticket
 }
 
-// takeTurn does nothing while another worker has the queue, or its operation is running.
-// Otherwise it ends the last request, and sends the next.
-func (w *Writer) takeTurn(ctx context.Context, name queueName) error {
+// takeTurn ends the queue's last request and sends the next, unless another worker has the queue. While that request
+// is running, it only ends tickets that are overdue: their members then plan afresh, and are ready when Hub is.
+func (w *Writer) takeTurn(ctx context.Context, name queueName, anyOverdue bool) error {
 	stored, err := w.Store.SyncQueue(ctx, name.id())
 	if err != nil || w.Clock.Now().Before(stored.Value.ClaimedUntil) {
 		return err
 	}
 	t := &turn{Writer: w, name: name, stored: stored, queue: stored.Value}
 	last, isOver, err := t.lastOutcome(ctx)
-	if err != nil || !isOver {
+	switch {
+	case err != nil:
 		return err
+	case isOver:
+		return t.whileClaimed(ctx, func() error { return t.moveOn(ctx, last) })
+	case anyOverdue:
+		return t.whileClaimed(ctx, func() error { return t.dropOverdue(ctx) })
+	default:
+		return nil
 	}
-	if err := t.save(ctx, nil); err != nil {
-		return err
-	}
-	t.tickets, err = w.Store.SyncTickets(ctx, name.id())
+}
+
+// whileClaimed claims the queue, reads its tickets, does some work and lets go. After an error the claim is left to run out.
+func (t *turn) whileClaimed(ctx context.Context, work func() error) error {
+	err := t.save(ctx, nil)
 	if err != nil {
 		return err
 	}
+	t.tickets, err = t.Store.SyncTickets(ctx, t.name.id())
+	if err != nil {
+		return err
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	t.queue.ClaimedUntil = time.Time{}
+	_, _, err = t.Store.SaveSyncQueue(ctx, t.stored, t.queue, nil)
+	return err
+}
+
+func (t *turn) moveOn(ctx context.Context, last outcome) error {
 	if !t.queue.SentAt.IsZero() {
 		if err := t.endRequest(ctx, last); err != nil {
 			return err
 		}
 	}
-	if err := t.sendWaiting(ctx); err != nil {
-		return err
-	}
-	t.queue.ClaimedUntil = time.Time{}
-	_, _, err = w.Store.SaveSyncQueue(ctx, t.stored, t.queue, nil)
-	return err
+	return t.sendWaiting(ctx)
 }
 
 // lastOutcome says whether the queue's latest request is over, and how it went.
@@ -85,7 +101,7 @@ func (t *turn) lastOutcome(ctx context.Context) (last outcome, isOver bool, err 
 	if err == nil {
 		return outcome{accepted: true, fault: op.Failure}, op.Done || age > followFor, nil
 	}
-	if faultOf(err).Kind == enroll.Missing || age > unreadableFor {
+	if faultOf(err).Kind == enroll.Missing || age > followFor {
 		return outcome{accepted: true}, true, nil
 	}
 	return outcome{}, false, err
@@ -138,8 +154,12 @@ func (t *turn) send(ctx context.Context, tickets []ticket) error {
 	}
 	t.Log.InfoContext(ctx, "sync members to the fleet default", "queue", t.name.id(), "members", len(members), "operation", op.Name)
 	t.queue.Operation = op.Name
-	noteOperation := func(one ticket) store.TicketChange { return accepted(one, op.Name) }
-	if err := t.save(ctx, changeEach(t.where(isInRequest), noteOperation)); err != nil || !op.Done {
+	var changes []store.TicketChange
+	if len(members) == 1 {
+		// No other member can make it go again, so its record may name the operation at once.
+		changes = changeEach(t.where(isInRequest), func(one ticket) store.TicketChange { return accepted(one, op.Name) })
+	}
+	if err := t.save(ctx, changes); err != nil || !op.Done {
 		return err
 	}
 	return t.endRequest(ctx, outcome{accepted: true, fault: op.Failure})
@@ -150,13 +170,20 @@ func (t *turn) endRequest(ctx context.Context, how outcome) error {
 	sent := t.where(isInRequest)
 	v := blame(how, membershipsOf(sent))
 	t.queue.Suspects = regrouped(t.queue.Suspects, v, t.Clock.Now())
+	operation := t.queue.Operation
 	t.queue.SentAt = time.Time{}
 	t.queue.Operation = ""
+	t.queue.LastFailure = ""
+	if how.fault != nil {
+		t.queue.LastFailure = fmt.Sprintf("%.300s", how.fault.Message)
+	}
 	return t.save(ctx, changeEach(sent, func(one ticket) store.TicketChange {
 		if slices.Contains(v.again, one.Value.Membership) {
 			return waitingAgain(one)
 		}
-		return ended(one, how.fault)
+		change := ended(one, how.fault)
+		change.New.Operation = operation
+		return change
 	}))
 }
 

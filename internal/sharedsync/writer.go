@@ -29,10 +29,12 @@ type Writer struct {
 	Others enroll.Writer
 	Hub    Hub
 	Store  *store.Store
-	// Rules returns a digest of the policies and settings, which changes when a write may no longer be wanted or allowed.
-	Rules func(context.Context) (string, error)
-	Clock enroll.Clock
-	Log   *slog.Logger
+	// Policies digests the policies as they are now, as a step's Basis does.
+	Policies func(context.Context) (string, error)
+	// Settings digests the deployment's settings that say what may be written.
+	Settings string
+	Clock    enroll.Clock
+	Log      *slog.Logger
 
 	// polledAt holds, by queue id, when this instance last read the queue's operation.
 	polledAt sync.Map
@@ -61,7 +63,7 @@ func (w *Writer) Start(ctx context.Context, step enroll.Step, requestID string) 
 	if err := w.enqueue(ctx, queue, step, requestID); err != nil {
 		return enroll.Operation{}, fmt.Errorf("queueing the request: %w", err)
 	}
-	op, err := w.advance(ctx, queue, requestID)
+	op, err := w.advance(ctx, queue, requestID, false)
 	switch {
 	case err != nil:
 		w.Log.WarnContext(ctx, "the sync waits for the next look", "queue", queue.id(), "error", err)
@@ -75,10 +77,6 @@ func (w *Writer) Start(ctx context.Context, step enroll.Step, requestID string) 
 
 // enqueue stores a ticket. One that an earlier try left in a request stays there.
 func (w *Writer) enqueue(ctx context.Context, queue queueName, step enroll.Step, id string) error {
-	rules, err := w.Rules(ctx)
-	if err != nil {
-		return err
-	}
 	return store.RetryOnConflict(func() error {
 		old, err := w.Store.SyncTicket(ctx, id)
 		if err != nil {
@@ -95,11 +93,13 @@ func (w *Writer) enqueue(ctx context.Context, queue queueName, step enroll.Step,
 			QueuedAt:   now,
 			Spec:       step.Basis.Spec,
 			Default:    step.Basis.Default,
-			Rules:      rules,
+			Rules:      w.rules(step.Basis.Policies),
 			ExpireAt:   now.Add(keptFor),
 		}})
 	})
 }
+
+func (w *Writer) rules(policies string) string { return feature.Digest(policies, w.Settings) }
 
 // Poll says how far a ticket has got, and helps its queue along.
 func (w *Writer) Poll(ctx context.Context, op enroll.Operation) (enroll.Operation, error) {
@@ -114,19 +114,21 @@ func (w *Writer) Poll(ctx context.Context, op enroll.Operation) (enroll.Operatio
 		return op, &enroll.Fault{Kind: enroll.Missing, Message: "the ticket has expired"}
 	case hasEnded(t.Value):
 		return operationOf(t.ID, t.Value), nil
-	case isOverdue(t.Value, w.Clock.Now()):
-		// Its member plans afresh, and so has a ticket that may be sent when a long operation ends.
-		change := ended(t, waitedTooLong)
-		return operationOf(t.ID, change.New), w.Store.SaveSyncTicket(ctx, change)
-	default:
-		return w.advance(ctx, parseQueueID(t.Value.Queue), t.ID)
 	}
+	overdue := isOverdue(t.Value, w.Clock.Now())
+	latest, err := w.advance(ctx, parseQueueID(t.Value.Queue), t.ID, overdue)
+	if err != nil && overdue {
+		// Giving up takes the error to the member's record.
+		change := ended(t, leftOut("its queue does not move: "+err.Error()))
+		return operationOf(t.ID, change.New), w.Store.SaveSyncTicket(ctx, change)
+	}
+	return latest, err
 }
 
 // advance takes a turn at a queue, and returns one of its tickets as it then is.
-func (w *Writer) advance(ctx context.Context, queue queueName, ticketID string) (enroll.Operation, error) {
-	err := w.takeTurn(ctx, queue)
-	if err != nil && !errors.Is(err, enroll.ErrChanged) { // that only says that another worker has the turn
+func (w *Writer) advance(ctx context.Context, queue queueName, ticketID string, overdue bool) (enroll.Operation, error) {
+	err := w.takeTurn(ctx, queue, overdue)
+	if err != nil && !errors.Is(err, enroll.ErrChanged) { // a turn that loses a race is made up for by a later one
 		return enroll.Operation{}, err
 	}
 	t, err := w.Store.SyncTicket(ctx, ticketID)

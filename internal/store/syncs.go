@@ -15,6 +15,8 @@ type SyncQueue struct {
 	Operation string `json:"operation,omitempty"`
 	// Suspects are groups of members, of which one may make a request fail. Each group is sent by itself.
 	Suspects []SuspectGroup `json:"suspects,omitempty"`
+	// LastFailure is what Hub said of the latest request that failed, until one succeeds.
+	LastFailure string `json:"lastFailure,omitempty"`
 	// SentSuspects says that the latest request was for such a group.
 	SentSuspects bool `json:"sentSuspects,omitempty"`
 }
@@ -23,6 +25,8 @@ type SyncQueue struct {
 type SuspectGroup struct {
 	Memberships []string  `json:"memberships"`
 	Since       time.Time `json:"since"`
+	// IsGuilty says that it is one member, which Hub has named or which has failed alone.
+	IsGuilty bool `json:"isGuilty,omitempty"`
 }
 
 // SyncTicket is one member's wish to be given the fleet default. Its id is the request id in the member's record.
@@ -37,8 +41,9 @@ type SyncTicket struct {
 	Default string `json:"default"`
 	Rules   string `json:"rules"`
 
-	// Sent says that it is in the queue's present request, whose operation is Operation.
-	Sent      bool   `json:"sent,omitempty"`
+	// Sent says that it is in the queue's present request.
+	Sent bool `json:"sent,omitempty"`
+	// Operation is set once the ticket can no longer move to another request.
 	Operation string `json:"operation,omitempty"`
 	// Failure is the result, if that is bad.
 	Failure  *SyncFailure `json:"failure,omitempty"`
