@@ -39,6 +39,8 @@ func flawProblem(flaw policy.Flaw) *problem {
 	switch p.Reason {
 	case PolicyConflict:
 		return p.withFix("Give one of the policies %s a higher priority, or make them agree on %s.", list(flaw.Policies), flaw.Field)
+	case PoliciesTooLarge:
+		return p.withFix("Set fewer map entries or scopes, or narrow the policies' matches. The largest are %s.", list(flaw.Policies))
 	case SourceNotAllowed:
 		return p.withFix("Change %s in policy %s, or add the source to ENROLLER_SOURCES.", flaw.Field, list(flaw.Policies))
 	default:

@@ -53,6 +53,7 @@ const (
 	SecretUnavailable        Reason = "SecretUnavailable"
 	FeatureConflict          Reason = "FeatureConflict"
 	PolicyConflict           Reason = "PolicyConflict"
+	PoliciesTooLarge         Reason = "PoliciesTooLarge"
 	PlaceholderUnfilled      Reason = "PlaceholderUnfilled"
 	SourceNotAllowed         Reason = "SourceNotAllowed"
 	NodeRecreationNotAllowed Reason = "NodeRecreationNotAllowed"
@@ -125,6 +126,7 @@ var reasons = map[Reason]reasonRow{
 	SecretUnavailable:        {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	FeatureConflict:          {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	PolicyConflict:           {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
+	PoliciesTooLarge:         {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	PlaceholderUnfilled:      {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	SourceNotAllowed:         {state: Blocked, needsPerson: true, lookAgain: nowAndThen},
 	NodeRecreationNotAllowed: {state: Blocked, needsPerson: true, lookAgain: nowAndThen},

@@ -2,6 +2,7 @@ package enroll
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"maps"
 	"os"
@@ -142,6 +143,7 @@ func TestEachReasonComesAbout(t *testing.T) {
 		SecretUnavailable:   failingWrite(applyMesh, Fault{Kind: NoSecret}),
 		FeatureConflict:     planning(policies(wantsMesh), liveMesh(manualMesh, "USER")),
 		PolicyConflict:      planning(policies(wantsMesh, "features: {servicemesh: {management: manual}}")),
+		PoliciesTooLarge:    planning(policies(manyBundles("a"), manyBundles("b"))),
 		PlaceholderUnfilled: planning(policies(`fleet: {membershipId: "{labels.team}"}`)),
 		SourceNotAllowed: planning(
 			policies("features: {configmanagement: {configSync: {git: {syncRepo: 'https://git.example/{name}/config', secretType: none}}}}"),
@@ -196,4 +198,13 @@ func TestEachReasonComesAbout(t *testing.T) {
 			}
 		})
 	}
+}
+
+// manyBundles is a policy that takes over half of the room in a record.
+func manyBundles(prefix string) string {
+	bundles := ""
+	for i := range 400 {
+		bundles += fmt.Sprintf("%s%d: {}, ", prefix, i)
+	}
+	return "features: {policycontroller: {policyControllerHubConfig: {policyContent: {bundles: {" + bundles + "}}}}}"
 }

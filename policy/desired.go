@@ -50,6 +50,7 @@ const (
 	Conflict         FlawKind = "PolicyConflict"      // policies of equal priority disagree
 	MissingLabel     FlawKind = "PlaceholderUnfilled" // a placeholder has no usable value for this subject
 	SourceNotAllowed FlawKind = "SourceNotAllowed"    // a filled-in source is outside ENROLLER_SOURCES
+	TooLarge         FlawKind = "PoliciesTooLarge"    // together they set more than a record can hold; it has no Field, and nothing may be applied
 )
 
 // Flaw is a field that could not be settled for one subject.

@@ -29,6 +29,7 @@ func Layer(matching []*Policy, s Subject, sources Sources) Desired {
 	}
 	l.dropSourcesOfFeaturesTurnedOff()
 	l.dropCyclesInAfter()
+	l.refuseTooMuch()
 	return l.desired(policies)
 }
 
@@ -169,6 +170,26 @@ func (l *layering) dropCyclesInAfter() {
 		l.values.Delete(path)
 		delete(l.setBy, path)
 	}
+}
+
+// refuseTooMuch adds a flaw of the whole cluster when its record could not hold the layered fields.
+// Parse refuses one policy that sets too much, but several can do so together.
+func (l *layering) refuseTooMuch() {
+	total := 0
+	sizes := map[string]int{}
+	for path, id := range l.setBy {
+		value, _ := l.values.Get(path)
+		size := recordedSize(path, value, id)
+		sizes[id] += size
+		total += size
+	}
+	if total <= maxRecordedBytes {
+		return
+	}
+	const mostNamed = 3
+	largest := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b)) })
+	message := fmt.Sprintf("The policies together set fields and scopes that take %d KiB to record, and the cluster's record has room for %d KiB.", total>>10+1, maxRecordedBytes>>10)
+	l.flaws = append(l.flaws, Flaw{Kind: TooLarge, Policies: largest[:min(len(largest), mostNamed)], Message: message})
 }
 
 // desired gives the layered values their types.

@@ -52,9 +52,9 @@ func TestWhereFailsAtRunTime(t *testing.T) {
 	ten := "[0,1,2,3,4,5,6,7,8,9]"
 	for where, want := range map[string]string{
 		`cluster.labels.team == 'a'`: "no such key: team",
-		strings.Repeat(ten+".all(i, ", 6) + "cluster.name != 'x'" + strings.Repeat(")", 6): "cost limit",
+		strings.Repeat(ten+".all(i, ", 6) + "cluster.name == 'web'" + strings.Repeat(")", 6): "cost limit",
 	} {
-		if got := valid(t, "p", `match: {where: "`+where+`"}`).Match(Subject{}); got.Matched || got.Err == nil || !strings.Contains(got.Err.Error(), want) {
+		if got := valid(t, "p", `match: {where: "`+where+`"}`).Match(Subject{Name: "web"}); got.Matched || got.Err == nil || !strings.Contains(got.Err.Error(), want) {
 			t.Errorf("%s: %+v", where, got)
 		}
 	}

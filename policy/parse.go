@@ -25,9 +25,14 @@ func Parse(id string, doc map[string]any, sources Sources) (*Policy, Report) {
 		p.document["match"] = match
 		p.matcher = newMatcher(match, r.where)
 	}
+	var settings []setting
+	if r.report.Valid() {
+		settings = settingsOf(clean)
+		r.checkRecordedSize(id, settings)
+	}
 	if r.report.Valid() {
 		p.document = clean
-		p.settings = settingsOf(clean)
+		p.settings = settings
 	}
 	return p, r.finalReport()
 }

@@ -1,5 +1,11 @@
 package policy
 
+import (
+	"encoding/json"
+
+	"github.com/fleet-enroller/enroller/internal/feature"
+)
+
 // maxDepth is twice what the schema needs with every block in a one-element list.
 const maxDepth = 40
 
@@ -35,4 +41,36 @@ func sizeOf(value any, depth int) int {
 		return 8
 	}
 	return size
+}
+
+// maxRecordedBytes bounds what the policies together set on one cluster. Its record keeps each field
+// several times over, to know our writes and to go back on them, and Firestore stores at most 1 MiB.
+const maxRecordedBytes = 64 << 10
+
+// recordedSize estimates what one copy of a field takes in a record.
+func recordedSize(path feature.Path, value any, policyID string) int {
+	const (
+		longestValue = 160 // a longer one is kept as a digest
+		punctuation  = 8
+		forEachScope = 320 // each is a write of its own
+	)
+	if path == "fleet.scopes" {
+		return len(asList(value)) * (forEachScope + len(policyID))
+	}
+	// Both are measured as stored, where a quote or a < takes more than a byte.
+	name, _ := json.Marshal(string(path) + policyID)
+	text, _ := json.Marshal(value) // a clean value is JSON
+	return len(name) + min(len(text), longestValue) + punctuation
+}
+
+// checkRecordedSize refuses a policy that alone sets too much.
+func (r *reader) checkRecordedSize(id string, settings []setting) {
+	size := 0
+	for _, s := range settings {
+		size += recordedSize(s.path, s.value, id)
+	}
+	if size > maxRecordedBytes {
+		r.fail(&place{}, "the policy's fields and scopes take %d KiB to record, and a cluster's record has room for %d KiB: set fewer map entries or scopes",
+			size>>10+1, maxRecordedBytes>>10)
+	}
 }

@@ -14,12 +14,7 @@ import (
 	"cel.dev/cel-go/ext"
 )
 
-const (
-	// whereCostLimit is in CEL's units, about one for each step. A loop over 64 labels costs some hundreds.
-	whereCostLimit = 20_000
-	longestWhere   = 8 << 10
-	mostCELErrors  = 5
-)
+const mostCELErrors = 5
 
 // condition is a compiled match.where.
 type condition struct {
@@ -35,7 +30,7 @@ var (
 
 var whereEnv = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(
-		cel.OptionalTypes(), ext.Strings(), cel.ParserExpressionSizeLimit(longestWhere),
+		cel.OptionalTypes(), ext.Strings(), cel.ParserExpressionSizeLimit(longestWhere), cel.ParserRecursionLimit(deepestWhere),
 		cel.ASTValidators(cel.ValidateRegexLiterals()),
 		func(env *cel.Env) (*cel.Env, error) {
 			return cel.CustomTypeProvider(clusterProvider{env.CELTypeProvider()})(env)
@@ -54,28 +49,46 @@ func checkWhere(r *reader, at *place, value any) any {
 	if err != nil {
 		return r.fail(at, "CEL could not be set up: %v", err)
 	}
-	checked, issues := env.Compile(text)
+	const tooCostly = "the condition is too costly: %v; simplify it"
+	parsed, issues := env.Parse(text)
 	if issues.Err() != nil {
-		problems := issues.Errors()
-		for _, problem := range problems[:min(len(problems), mostCELErrors)] {
-			line := max(1, problem.Location.Line())
-			column := max(1, problem.Location.Column()+1)
-			r.fail(at, "the CEL does not compile at line %d, column %d: %s", line, column, adviseOnCEL(problem.Message))
-		}
-		return nil
+		return r.failToCompile(at, issues)
+	}
+	if err := checkShape(parsed); err != nil {
+		return r.fail(at, tooCostly, err)
+	}
+	checked, issues := env.Check(parsed)
+	if issues.Err() != nil {
+		return r.failToCompile(at, issues)
 	}
 	if !checked.OutputType().IsExactType(cel.BoolType) {
 		return r.fail(at, `the CEL gives %s, not true or false: compare it with something, as in cluster.name == "web"`, checked.OutputType())
 	}
-	program, err := env.Program(checked, cel.CostLimit(whereCostLimit), cel.EvalOptions(cel.OptOptimize))
+	program, err := limitedProgram(env, checked, literalPatterns(ast.NavigateAST(checked.NativeRep())))
 	if err != nil {
 		return r.fail(at, "the CEL does not compile: %s; correct the expression", shorten(err.Error()))
+	}
+	if err := checkSmallestRun(program); err != nil {
+		return r.fail(at, tooCostly, err)
+	}
+	if mayRunAway(env, checked) {
+		r.warn(at, "the condition could cost far more than the limit of %d CEL cost units, and does not match a cluster for which it does: use fewer nested loops", whereCostLimit)
 	}
 	if orderedVersions.MatchString(text) {
 		r.warn(at, `< and > compare versions as text, which puts "1.9" above "1.30": for a floor, use cluster.minMasterVersion`)
 	}
 	r.where = &condition{program: program, usesFolders: readsFolders(checked)}
 	return text
+}
+
+func (r *reader) failToCompile(at *place, issues *cel.Issues) any {
+	problems := issues.Errors()
+	for _, problem := range problems[:min(len(problems), mostCELErrors)] {
+		line := max(1, problem.Location.Line())
+		column := max(1, problem.Location.Column()+1)
+		r.fail(at, "the CEL does not compile at line %d, column %d: %s", line, column, adviseOnCEL(problem.Message))
+	}
+	return nil
 }
 
 // readsFolders reports whether an expression may read cluster.folders, which costs API calls to find out.

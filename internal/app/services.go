@@ -81,7 +81,7 @@ func (s *Services) wire(log *slog.Logger, opts Options) {
 		WakeRollouts: s.Topic.Rollouts,
 	}
 	s.Rollouts = &revision.Rollouts{Store: s.Store, Clock: s.Clock, Outbox: s.Topic, Log: log}
-	s.Checker = &revision.Checker{Rollouts: s.Rollouts, Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
+	s.Checker = &revision.Checker{Rollouts: s.Rollouts, Loader: s.Loader, Store: s.Store, Sources: cfg.Sources, SourcesText: cfg.SourcesText, Clock: s.Clock, Log: log}
 	s.Sweeper = &sweep.Runner{
 		Store: s.Store, Assessor: assessor, Loader: s.Loader, Checker: s.Checker, Rollouts: s.Rollouts, Outbox: s.Topic, Log: log,
 		Bulk: func() sweep.NotingCloud { return s.Cloud.Bulk() }, WithTimeout: opts.WithTimeout,

@@ -41,7 +41,7 @@ func (c *Client) PollSync(ctx context.Context, operation string) (enroll.Operati
 
 // FeatureSpecs reads a feature's fleet default and its members' specs afresh, without their states.
 func (c *Client) FeatureSpecs(ctx context.Context, fleet string, f feature.Name) (feature.Spec, func(enroll.MembershipName) (feature.Spec, error), error) {
-	ctx, response := keepRawResponse(ctx)
+	ctx, response := onlyRawResponse(ctx)
 	_, err := call(ctx, c, fleet, func() (*hubv1.Feature, error) {
 		return c.hub.Projects.Locations.Features.Get(featureName(fleet, f)).ReturnPartialSuccess(true).
 			Fields("fleetDefaultMemberConfig,membershipSpecs,unreachable").Context(ctx).Do()

@@ -118,6 +118,12 @@ func (c *Catalog) Entry(id string) *Entry {
 	return &c.entries[at]
 }
 
+// refusesLive reports whether a policy's live revision is not valid for this release.
+func (c *Catalog) refusesLive(id string) bool {
+	e := c.Entry(id)
+	return e != nil && e.Live() != nil && !e.live.valid
+}
+
 // Policies returns every text of a policy that can apply to a cluster: its revisions in use, and its
 // guard. With an empty id it returns those of all policies.
 func (c *Catalog) Policies(id string) []*policy.Policy {

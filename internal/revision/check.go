@@ -21,6 +21,7 @@ type Checker struct {
 	Clock       enroll.Clock
 	Log         *slog.Logger
 	Rollouts    *Rollouts
+	Loader      *Loader
 	// Announce starts a scan of the clusters that a policy matches or used to match.
 	Announce func(ctx context.Context, id string) error
 }

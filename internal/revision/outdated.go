@@ -10,17 +10,22 @@ import (
 	"github.com/fleet-enroller/enroller/internal/store"
 )
 
-// Outdated returns the policies that need a check, as after a lost event or a change of settings.
+// Outdated returns the policies that need a check, as after a lost event, a change of settings or an upgrade.
 // It also logs each invalid policy and each halted rollout again, which keeps their alerts open.
 func (c *Checker) Outdated(ctx context.Context) ([]string, error) {
 	all, err := c.listPolicies(ctx)
 	if err != nil {
 		return nil, err
 	}
+	catalog, err := c.Loader.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var ids []string
 	for _, p := range all {
+		passedOlderRules := p.status.Valid && catalog.refusesLive(p.id)
 		switch {
-		case p.needsCheck(c.settingsDigest()):
+		case p.needsCheck(c.settingsDigest()) || passedOlderRules:
 			ids = append(ids, p.id)
 		case !p.status.Valid:
 			c.logInvalid(ctx, p.id, p.status)

@@ -86,19 +86,27 @@ type selection struct {
 // match reports whether a policy matches the cluster. If that cannot be told, it adds a warning.
 func (s *selection) match(p *policy.Policy) bool {
 	match := p.Match(s.cluster.Subject)
-	if match.Err != nil && len(s.Warnings) < maxMatchWarnings {
-		warning := fmt.Sprintf("Policy %s is taken not to match: %.300s", p.ID, match.Err)
-		if !slices.Contains(s.Warnings, warning) {
-			s.Warnings = append(s.Warnings, warning)
-		}
+	if match.Err != nil {
+		s.warnOfNoMatch(p.ID, match.Err.Error())
 	}
 	return match.Matched
+}
+
+func (s *selection) warnOfNoMatch(id, why string) {
+	warning := fmt.Sprintf("Policy %s is taken not to match: %.300s", id, why)
+	if len(s.Warnings) < maxMatchWarnings && !slices.Contains(s.Warnings, warning) {
+		s.Warnings = append(s.Warnings, warning)
+	}
 }
 
 // add takes a revision if it matches the cluster, and reports whether it took it as enforced.
 func (s *selection) add(revision compiledRevision, number int64) (enforced bool) {
 	p := revision.policy
-	if p == nil || p.Mode == policy.Off || !p.Matchable() {
+	if p == nil || p.Mode == policy.Off {
+		return false
+	}
+	if !p.Matchable() {
+		s.warnOfNoMatch(p.ID, "its live match is not valid for this release; correct the errors listed in policyStatus/"+p.ID)
 		return false
 	}
 	matched := s.match(p)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
+	"github.com/fleet-enroller/enroller/internal/feature"
 	"github.com/fleet-enroller/enroller/internal/sandbox/clock"
 )
 
@@ -28,5 +29,24 @@ func TestWhatAReusedAnswerConfirms(t *testing.T) {
 		if got := answer.excludes(tc.member, tc.since); got != tc.want {
 			t.Errorf("%s: got %t", tc.name, got)
 		}
+	}
+}
+
+func TestOnlyAnAbsenceIsReused(t *testing.T) {
+	specs := func(management string) string {
+		return `{"membershipSpecs": {"projects/100/locations/global/memberships/holder": {"mesh": {"management": "` + management + `"}}}}`
+	}
+	c, pages := clientOf(t, specs("MANAGEMENT_MANUAL"), specs("MANAGEMENT_AUTOMATIC"))
+	member := func(id string) enroll.MembershipName {
+		return enroll.MembershipName{Fleet: "f", Location: "global", ID: id}
+	}
+	for id, want := range map[string]bool{"a": true, "b": true, "holder": false} {
+		if got, err := c.RecentlyWithoutSpec(t.Context(), member(id), feature.ServiceMesh, time.Time{}); got != want || err != nil {
+			t.Errorf("%s: got %t and %v", id, got, err)
+		}
+	}
+	live, err := c.MemberFeatureV1(t.Context(), member("holder"), feature.ServiceMesh)
+	if live.Spec.Text("management") != "MANAGEMENT_AUTOMATIC" || err != nil || len(pages.requests) != 2 {
+		t.Errorf("got %v and %v after %d requests", live.Spec, err, len(pages.requests))
 	}
 }
