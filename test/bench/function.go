@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -23,9 +22,32 @@ import (
 // concurrency is how many requests the module lets one instance take at once.
 const concurrency = 16
 
-// runFunction times the function as its own process, from its start until the last record says Enrolled.
+// goMemoryLimit is the module's GOMEMLIMIT.
+const goMemoryLimit = "384MiB"
+
+// job is what the function is given as its own process.
+type job struct {
+	scenario *scenario.Scenario
+	// latency is added to each REST call.
+	latency time.Duration
+	// messages are published at once, and should bring so many clusters to Enrolled.
+	messages []string
+	clusters int
+	// check looks at Google's side afterwards.
+	check func(*scenario.World) error
+}
+
+func runFunction(binary string, w work) (measure, error) {
+	message := `{"all": true}`
+	if w.clusters == 1 {
+		message = projectName(0) + "/" + region + "/" + clusterName(0)
+	}
+	return job{scenario: w.scenario(), latency: w.latency, messages: []string{message}, clusters: w.clusters, check: w.check}.run(binary)
+}
+
+// run times the function as its own process, from its start until the last record says Enrolled.
 // Audit events of its own writes are delivered to it. The tick is not, so there are no later rechecks.
-func runFunction(binary string, w work) (m measure, err error) {
+func (j job) run(binary string) (m measure, err error) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return m, err
@@ -36,7 +58,7 @@ func runFunction(binary string, w work) (m measure, err error) {
 	if err != nil {
 		return m, err
 	}
-	s := w.scenario()
+	s := j.scenario
 	noTick := func(d push.Delivery) push.Fate { return push.Fate{Drop: bytes.Contains(d.Data, []byte(`"tick":true`))} }
 	world, err := scenario.New(s, scenario.Options{Clock: clock.NewReal(1), Remote: remote, Concurrency: concurrency, Deliveries: noTick})
 	if err != nil {
@@ -48,14 +70,14 @@ func runFunction(binary string, w work) (m measure, err error) {
 		return m, err
 	}
 	defer served.Close()
-	rest := &meter{next: world.Sandbox.Google, latency: w.latency}
+	rest := &meter{next: world.Sandbox.Google, latency: j.latency}
 	server := httptest.NewServer(rest)
 	defer server.Close()
 
 	cmd := exec.Command(binary)
 	_, port, _ := net.SplitHostPort(address)
 	cmd.Env = []string{
-		"PORT=" + port, "ENROLLER_PROJECT=" + world.Config.Project, "ENROLLER_API_ENDPOINT=" + server.URL,
+		"PORT=" + port, "GOMEMLIMIT=" + goMemoryLimit, "ENROLLER_PROJECT=" + world.Config.Project, "ENROLLER_API_ENDPOINT=" + server.URL,
 		"FIRESTORE_EMULATOR_HOST=" + served.GRPC, "PUBSUB_EMULATOR_HOST=" + served.GRPC, "GCE_METADATA_HOST=" + strings.TrimPrefix(server.URL, "http://"),
 	}
 	for name, value := range s.Env {
@@ -66,10 +88,6 @@ func runFunction(binary string, w work) (m measure, err error) {
 	if err != nil {
 		return m, err
 	}
-	message := `{"all": true}`
-	if w.clusters == 1 {
-		message = projectName(0) + "/" + region + "/" + clusterName(0)
-	}
 
 	before, start := world.Sandbox.Firestore.Usage(), time.Now()
 	if err := cmd.Start(); err != nil {
@@ -77,10 +95,15 @@ func runFunction(binary string, w work) (m measure, err error) {
 	}
 	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
 	defer time.AfterFunc(10*time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
-	if err := errors.Join(awaitPort(address), world.Sandbox.Topic.Publish([]byte(message), nil)); err != nil {
+	if err := awaitPort(address); err != nil {
 		return m, err
 	}
-	if err := awaitEnrolled(logs, w.clusters); err != nil {
+	for _, message := range j.messages {
+		if err := world.Sandbox.Topic.Publish([]byte(message), nil); err != nil {
+			return m, err
+		}
+	}
+	if err := awaitEnrolled(logs, j.clusters); err != nil {
 		return m, err
 	}
 	m = measure{took: time.Since(start), peakMiB: highWater(fmt.Sprint(cmd.Process.Pid))}
@@ -90,7 +113,7 @@ func runFunction(binary string, w work) (m measure, err error) {
 	after := world.Sandbox.Firestore.Usage()
 	m.calls, m.bytes = rest.calls.Load(), rest.bytes.Load()
 	m.firestore.Reads, m.firestore.Writes = after.Reads-before.Reads, after.Writes-before.Writes
-	return m, w.check(world)
+	return m, j.check(world)
 }
 
 func awaitPort(address string) (err error) {
