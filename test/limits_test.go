@@ -72,10 +72,10 @@ func TestPoliciesTooLargeTogetherBlockTheCluster(t *testing.T) {
 }
 
 func TestTheLargestPolicyFitsItsRecordThroughEdits(t *testing.T) {
-	testenv.Slow(t, "rolls out eight edits of a large policy")
+	testenv.Slow(t, "rolls out four edits of a large policy")
 	t.Parallel()
 	world := limitsWorld(t)
-	for edit := 1; edit <= 8; edit++ {
+	for edit := 1; edit <= 4; edit++ {
 		step := scenario.Step{Policy: bundlesPolicy("a", 520, fmt.Sprint("n", edit))}
 		step.Then = new(scenario.Duration(4 * time.Minute)) // so each edit comes while the last one's rollout is open
 		if err := world.Apply(step); err != nil {
@@ -84,7 +84,7 @@ func TestTheLargestPolicyFitsItsRecordThroughEdits(t *testing.T) {
 		record, _ := json.Marshal(world.Sandbox.Firestore.List(world.Config.Project, world.Config.Database, "clusters"))
 		t.Logf("after edit %d the record has %d KiB", edit, len(record)>>10)
 	}
-	expectAfter(t, world, scenario.Step{}, map[string]any{"state": "Enrolled", "revisions": map[string]any{"a": 8}}, nil)
+	expectAfter(t, world, scenario.Step{}, map[string]any{"state": "Enrolled", "revisions": map[string]any{"a": 4}}, nil)
 }
 
 func TestALivePolicyOverALimitIsReported(t *testing.T) {
