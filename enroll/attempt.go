@@ -90,6 +90,11 @@ func (a attempt) phase(now time.Time) phase {
 
 func (a attempt) reportedDone() bool { return !a.DoneAt.IsZero() }
 
+// neverArrived reports whether every try has certainly failed.
+func (a attempt) neverArrived() bool {
+	return a.Problem != nil && a.Operation == nil && !a.Unanswered && !a.reportedDone() && a.EarliestAt.IsZero()
+}
+
 // overdue reports whether the operation has been followed for long enough.
 func (a attempt) overdue(now time.Time) bool {
 	return now.Sub(a.StartedAt) > actions[a.Step.Action].timeout

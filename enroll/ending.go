@@ -42,7 +42,9 @@ func (e ending) conclude(j jitter) (Record, *Entry) {
 		record.Attempts = e.before.Attempts + 1
 	}
 	record.NextAttemptAt = nextAttempt(record, problems, lookAt, e.now, j)
-	record.NextAttemptAt = aheadIfAwaited(record, e.ledger, e.now)
+	if e.failure == nil {
+		record.NextAttemptAt = followingOperations(record, e.ledger, e.now)
+	}
 
 	// The journal moves to the history.
 	writes := e.ledger.Journal

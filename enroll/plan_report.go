@@ -138,6 +138,13 @@ func (l ledger) outOfReach(reason Reason, policies []string, has map[string]int6
 		}
 	}
 	l.Report = rollout.Report{Returned: l.Report.Returned, Lacks: lacks}
+	neverMade := func(w watch) bool { return w.Place != 0 && l.wasNeverMade(w) }
+	for _, w := range l.Watches {
+		if _, listed := gate.Place(w.Place); listed && neverMade(w) {
+			l.giveBack(w.Place, gate)
+		}
+	}
+	l.Watches = slices.DeleteFunc(l.Watches, neverMade)
 	l.giveBackUnused(gate, nil)
 	return l
 }

@@ -39,12 +39,16 @@ func (p *planner) judgeWatches() {
 // couldNotWrite reports whether a write has certainly not happened, and will not soon. Its place then goes to another cluster.
 func (p *planner) couldNotWrite(w watch) bool {
 	place, listed := p.Selection.Gate.Place(w.Place)
-	a := p.ledger.Attempts[w.Key]
-	neverArrived := a.phase(p.Now) == failed && a.EarliestAt.IsZero() && w.Rewrites == 0
-	if !listed || w.Stage != rollout.Written || w.landed() || !neverArrived {
+	if !listed || !p.ledger.wasNeverMade(w) {
 		return false
 	}
-	return a.Problem.State == Blocked || place.Expired(p.Now) || place.Suspended
+	isBlocked := p.ledger.Attempts[w.Key].Problem.State == Blocked
+	return isBlocked || !p.managed() || place.Expired(p.Now) || place.Suspended
+}
+
+// wasNeverMade reports whether a watched write has certainly not happened.
+func (l ledger) wasNeverMade(w watch) bool {
+	return w.Stage == rollout.Written && !w.landed() && w.Rewrites == 0 && l.Attempts[w.Key].neverArrived()
 }
 
 // evidenceFor gathers what has been read of the thing that a write was to.

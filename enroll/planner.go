@@ -30,7 +30,7 @@ type planner struct {
 func newPlanner(in *Input, l ledger) *planner {
 	return &planner{
 		Input:       in,
-		Result:      Result{ledger: l.forCluster(in.clusterID())},
+		Result:      Result{ledger: l.forCluster(in.clusterID()), wanted: map[attemptKey]string{}},
 		stillWanted: map[attemptKey]bool{},
 		atRest:      map[feature.Name]bool{},
 		placesInUse: map[int64]bool{},
@@ -61,6 +61,7 @@ func (p *planner) propose(step Step) *problem {
 		return trouble
 	}
 	p.stillWanted[step.key()] = true
+	p.wanted[step.key()] = step.digest()
 	step.cause = p.causeOf(step)
 	if !step.waits {
 		last, counted := p.ledger.Attempts[step.key()], p.ledger.Repeats.of(step, p.Now)

@@ -88,6 +88,6 @@ func (r *run) postpone(ctx context.Context) error {
 	record := r.before
 	next := newProblem(OperationPending, "").nextLook(record, r.Clock.Now(), r.Random.Float64)
 	record.NextAttemptAt = earlierOf(next, r.ledger.PollUntil)
-	record.NextAttemptAt = aheadIfAwaited(record, r.ledger, r.Clock.Now())
+	record.NextAttemptAt = followingOperations(record, r.ledger, r.Clock.Now())
 	return r.file.save(ctx, record, nil)
 }

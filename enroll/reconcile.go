@@ -44,6 +44,9 @@ func (r *run) converge(ctx context.Context) error {
 		if r.writes != writesOn || r.failure != nil || round == mostRounds {
 			break
 		}
+		if withdrew := r.withdrawUnwanted(ctx); withdrew {
+			continue
+		}
 		if steps := r.assessment.Result.ready; len(steps) > 0 && r.elapsed() < 2*runBudget {
 			if err := r.apply(ctx, steps); err != nil {
 				return err

@@ -28,6 +28,8 @@ type Result struct {
 	// rollbacks holds those of the ready steps that go back to what the cluster had, as a scan announces them.
 	rollbacks []rollout.Ask
 	problems  []*problem
+	// wanted holds the digest of each step that the plan has a use for, sent or not.
+	wanted map[attemptKey]string
 	// lookAt is when to look again even if nothing is wrong, or zero.
 	lookAt time.Time
 	// ledger is what the record is to remember.

@@ -1,6 +1,10 @@
 package enroll
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"time"
+)
 
 // refusedPause is how long to leave settings that Google refused, while nothing changes.
 const refusedPause = 6 * time.Hour
@@ -81,14 +85,24 @@ func nextAttempt(record Record, problems []*problem, lookAt, now time.Time, j ji
 	return next
 }
 
-// aheadIfAwaited returns a record's next attempt, brought forward if someone has just created the cluster and it
-// only waits for an operation. The tick sends for the longest overdue first, so it then goes ahead of a backfill.
-func aheadIfAwaited(record Record, l ledger, now time.Time) time.Time {
-	justCreated := record.Creator != "" && !l.WasEnrolled
-	if justCreated && record.Reason == OperationPending && l.awaitsOnlyOperations(now) {
-		return earlierOf(record.NextAttemptAt, now.Add(time.Second))
+// followingOperations returns a record's next attempt, brought forward while a young operation of ours is running.
+// That holds whatever the record's state: a write that is on its way has to be recorded, and may hold up others.
+//
+// The tick sends for the longest overdue first. So a cluster that someone has just created, and is
+// waiting for, is made due at once, and goes ahead of a backfill.
+func followingOperations(record Record, l ledger, now time.Time) time.Time {
+	isYoung := func(a attempt) bool { return a.phase(now) == running && now.Sub(a.StartedAt) < time.Hour }
+	if !slices.ContainsFunc(slices.Collect(maps.Values(l.Attempts)), isYoung) {
+		return record.NextAttemptAt
 	}
-	return record.NextAttemptAt
+	next := now.Add(30 * time.Second)
+	if justCreated := record.Creator != "" && !l.WasEnrolled; justCreated {
+		next = now.Add(time.Second)
+	}
+	if record.NextAttemptAt.IsZero() {
+		return next
+	}
+	return earlierOf(record.NextAttemptAt, next)
 }
 
 // nextLook returns when to see whether the problem is still there.

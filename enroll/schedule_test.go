@@ -102,8 +102,8 @@ func TestWaitWithinRun(t *testing.T) {
 	}
 }
 
-func TestAheadIfAwaited(t *testing.T) {
-	planned := noon.Add(30 * time.Second)
+func TestFollowingOperations(t *testing.T) {
+	planned, soon := noon.Add(15*time.Minute), noon.Add(30*time.Second)
 	tests := []struct {
 		name, creator string
 		wasEnrolled   bool
@@ -111,13 +111,13 @@ func TestAheadIfAwaited(t *testing.T) {
 		want          time.Time
 	}{
 		{name: "a new cluster's operation", creator: "ci@acme.example", write: running, want: noon.Add(time.Second)},
-		{name: "one that a sweep found", write: running, want: planned},
-		{name: "one that has been enrolled", creator: "ci@acme.example", wasEnrolled: true, write: running, want: planned},
+		{name: "one that a sweep found", write: running, want: soon},
+		{name: "one that has been enrolled", creator: "ci@acme.example", wasEnrolled: true, write: running, want: soon},
 		{name: "a read-back that lags", creator: "ci@acme.example", write: readingBack, want: planned},
 	}
 	for _, tt := range tests {
 		record := Record{Creator: tt.creator, Reason: OperationPending, NextAttemptAt: planned}
 		l := ledger{WasEnrolled: tt.wasEnrolled, Attempts: map[attemptKey]attempt{"Register": attemptThatIs(tt.write)}}
-		checkEqual(t, tt.name, aheadIfAwaited(record, l, noon), tt.want)
+		checkEqual(t, tt.name, followingOperations(record, l, noon), tt.want)
 	}
 }

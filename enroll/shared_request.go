@@ -1,6 +1,9 @@
 package enroll
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // A Writer may queue a write, to share its request with other members'. The attempt counts as running from
 // then on. The history lists the write only once it has gone out or been given up, with its operation or its error.
@@ -52,4 +55,28 @@ func (l *ledger) notePolled(key attemptKey, op Operation) {
 func (a attempt) mayHaveArrivedDespite(fault *Fault) bool {
 	isUncertain := fault.Kind == Transient || !a.EarliestAt.IsZero()
 	return a.Operation.isQueued() && isUncertain
+}
+
+// withdrawer is a Writer that can take back a write which it has only queued.
+type withdrawer interface {
+	// Withdraw returns the operation as it then is: ended, unless it was too late.
+	Withdraw(ctx context.Context, op Operation) (Operation, error)
+}
+
+// withdrawUnwanted takes back the queued writes that the latest plan has no use for, and reports whether it did.
+// One that is already in a request is followed to its end.
+func (r *run) withdrawUnwanted(ctx context.Context) (withdrew bool) {
+	writer, canWithdraw := r.Writer.(withdrawer)
+	for _, key := range r.runningOperations() {
+		a := r.ledger.Attempts[key]
+		if !canWithdraw || !a.Operation.isQueued() || r.assessment.Result.wanted[key] == a.Digest {
+			continue
+		}
+		if op, err := writer.Withdraw(ctx, *a.Operation); err == nil && op.Done {
+			r.ledger.notePolled(key, op)
+			r.operationEnded(ctx, key, op.Failure)
+			withdrew = true
+		}
+	}
+	return withdrew
 }

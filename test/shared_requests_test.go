@@ -215,17 +215,22 @@ func TestWhatHappensWhileAMemberWaitsIsRespected(t *testing.T) {
 }
 
 func TestOperationsMayOutlastTickets(t *testing.T) {
-	r := newRig(t, func(s *scenario.Scenario) {
-		world, err := scenario.Parse("sharing.yaml", []byte(strings.Replace(sharingWorld, "45s", "7m", 1)))
-		if err != nil {
-			t.Fatal(err)
+	for _, length := range []time.Duration{125 * time.Second, 170 * time.Second, 330 * time.Second} {
+		r := newRig(t, func(s *scenario.Scenario) {
+			world, err := scenario.Parse("sharing.yaml", []byte(strings.Replace(sharingWorld, "45s", length.String(), 1)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			*s = *world
+		})
+		r.publish(`{"all": true}`)
+		r.run(3*length + 6*time.Minute)
+		r.wantEnrolled(sharingClusters)
+		r.wantSyncedOnce(sharingClusters)
+		if sent := r.syncs(); len(sent) > 3 {
+			t.Errorf("with operations of %s the requests are %v", length, sent)
 		}
-		*s = *world
-	})
-	r.publish(`{"all": true}`)
-	r.run(26 * time.Minute)
-	r.wantEnrolled(sharingClusters)
-	r.wantSyncedOnce(sharingClusters)
+	}
 }
 
 func TestAFaultOfEveryMemberIsToldAndThenForgotten(t *testing.T) {

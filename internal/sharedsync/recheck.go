@@ -42,7 +42,7 @@ func whyOutdated(t store.SyncTicket, p present) *enroll.Fault {
 	case isOverdue(t, p.now):
 		return waitedTooLong(p.lastFailure)
 	case t.Rules != p.rules:
-		return leftOut("a policy or a setting changed while it waited")
+		return leftOut("a policy, its rollout or a setting changed while it waited")
 	case !p.wasReread:
 		return nil
 	case p.now.Before(p.holds[t.Record].Until):

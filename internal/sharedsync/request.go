@@ -3,6 +3,7 @@ package sharedsync
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -34,6 +35,17 @@ func nextRequest(waiting []ticket, queue store.SyncQueue) (next []ticket, areSus
 		return groups[first], true
 	}
 	return unsuspected, false
+}
+
+// mostAreOverdue reports whether a request would now leave out more members than it had.
+func mostAreOverdue(waiting []ticket, now time.Time) bool {
+	overdue := 0
+	for _, one := range waiting {
+		if isOverdue(one.Value, now) {
+			overdue++
+		}
+	}
+	return overdue > 1 && 2*overdue > len(waiting)
 }
 
 // requestID is a lone member's own, so that Hub does its repeat after a lost reply only once. Several members

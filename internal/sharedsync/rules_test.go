@@ -2,6 +2,8 @@ package sharedsync
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -144,5 +146,17 @@ func TestWhyOutdated(t *testing.T) {
 		if (why == nil) != (tc.want == "") || (why != nil && !strings.Contains(why.Message, tc.want)) {
 			t.Errorf("%s: got %v, want %q", name, why, tc.want)
 		}
+	}
+}
+
+func TestMostAreOverdue(t *testing.T) {
+	for _, tc := range []struct {
+		overdue, fresh int
+		want           bool
+	}{{overdue: 1}, {overdue: 2, want: true}, {overdue: 2, fresh: 2}, {overdue: 3, fresh: 2, want: true}} {
+		old := ticket{Value: store.SyncTicket{Queue: "q", QueuedAt: noon.Add(-time.Hour)}}
+		young := ticket{Value: store.SyncTicket{Queue: "q", QueuedAt: noon}}
+		waiting := slices.Concat(slices.Repeat([]ticket{old}, tc.overdue), slices.Repeat([]ticket{young}, tc.fresh))
+		check(t, fmt.Sprintf("%+v", tc), mostAreOverdue(waiting, noon), tc.want)
 	}
 }

@@ -19,6 +19,9 @@ const (
 	turnTime = 5 * time.Second
 	// mostRequests bounds a turn where time stands still.
 	mostRequests = 8
+	// gatherFor is how long members whose tickets were overdue are given to plan again. Otherwise the first of them
+	// would go alone, and the others be overdue again when its operation ends.
+	gatherFor = 40 * time.Second
 	// pollPause keeps an instance's many waiting runs from each reading the one operation.
 	pollPause = 900 * time.Millisecond
 	// followFor is how long an operation may keep a queue. Then the members' read-back decides, and
@@ -41,10 +44,16 @@ type turn struct {
 // is running, it only ends tickets that are overdue: their members then plan afresh, and are ready when Hub is.
 func (w *Writer) takeTurn(ctx context.Context, name queueName, anyOverdue bool) error {
 	stored, err := w.Store.SyncQueue(ctx, name.id())
-	if err != nil || w.Clock.Now().Before(stored.Value.ClaimedUntil) {
+	if err != nil {
 		return err
 	}
+	if now := w.Clock.Now(); now.Before(stored.Value.ClaimedUntil) || now.Before(stored.Value.NotBefore) {
+		return nil
+	}
 	t := &turn{Writer: w, name: name, stored: stored, queue: stored.Value}
+	if t.queue.Operation != "" && !t.mayPoll() {
+		return nil
+	}
 	last, isOver, err := t.lastOutcome(ctx)
 	switch {
 	case err != nil:
@@ -93,8 +102,6 @@ func (t *turn) lastOutcome(ctx context.Context) (last outcome, isOver bool, err 
 	case t.queue.Operation == "":
 		fault := &enroll.Fault{Kind: enroll.Transient, Message: "no answer: the worker that was sending the request has stopped"}
 		return outcome{fault: fault}, true, nil
-	case !t.mayPoll():
-		return outcome{}, false, nil
 	}
 	op, err := t.Hub.PollSync(ctx, t.queue.Operation)
 	age := t.Clock.Now().Sub(t.queue.SentAt)
@@ -120,6 +127,10 @@ func (t *turn) mayPoll() bool {
 func (t *turn) sendWaiting(ctx context.Context) error {
 	began := t.Clock.Now()
 	for range mostRequests {
+		if mostAreOverdue(t.where(isWaiting), t.Clock.Now()) {
+			t.queue.NotBefore = t.Clock.Now().Add(gatherFor)
+			return t.dropOverdue(ctx)
+		}
 		if err := t.dropOutdated(ctx); err != nil {
 			return err
 		}

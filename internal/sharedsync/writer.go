@@ -125,6 +125,16 @@ func (w *Writer) Poll(ctx context.Context, op enroll.Operation) (enroll.Operatio
 	return latest, err
 }
 
+// Withdraw ends a ticket that is still waiting.
+func (w *Writer) Withdraw(ctx context.Context, op enroll.Operation) (enroll.Operation, error) {
+	t, err := w.Store.SyncTicket(ctx, op.Ticket)
+	if err != nil || !isWaiting(t.Value) {
+		return op, err
+	}
+	change := ended(t, leftOut("it was no longer wanted"))
+	return operationOf(t.ID, change.New), w.Store.SaveSyncTicket(ctx, change)
+}
+
 // advance takes a turn at a queue, and returns one of its tickets as it then is.
 func (w *Writer) advance(ctx context.Context, queue queueName, ticketID string, overdue bool) (enroll.Operation, error) {
 	err := w.takeTurn(ctx, queue, overdue)

@@ -9,6 +9,8 @@ import (
 type SyncQueue struct {
 	// ClaimedUntil is set while a worker is ending one request or sending the next.
 	ClaimedUntil time.Time `json:"claimedUntil,omitzero"`
+	// NotBefore puts the next request off, so that members which are planning again can be in it.
+	NotBefore time.Time `json:"notBefore,omitzero"`
 	// SentAt is set from just before a request is sent until its tickets have their result.
 	SentAt time.Time `json:"sentAt,omitzero"`
 	// Operation is that request's, once Hub has accepted it.
