@@ -39,13 +39,11 @@ func nextRequest(waiting []ticket, queue store.SyncQueue) (next []ticket, areSus
 
 // mostAreOverdue reports whether a request would now leave out more members than it had.
 func mostAreOverdue(waiting []ticket, now time.Time) bool {
-	overdue := 0
-	for _, one := range waiting {
-		if isOverdue(one.Value, now) {
-			overdue++
-		}
-	}
-	return overdue > 1 && 2*overdue > len(waiting)
+	// A member that has planned again has two tickets.
+	inTime := slices.DeleteFunc(slices.Clone(waiting), func(one ticket) bool { return isOverdue(one.Value, now) })
+	ready := len(membershipsOf(inTime))
+	missing := len(membershipsOf(waiting)) - ready
+	return missing > 1 && missing > ready
 }
 
 // requestID is a lone member's own, so that Hub does its repeat after a lost reply only once. Several members

@@ -150,13 +150,25 @@ func TestWhyOutdated(t *testing.T) {
 }
 
 func TestMostAreOverdue(t *testing.T) {
+	queuedAt := func(at time.Time, ids string) []ticket {
+		tickets := ticketsFor(ids)
+		for i := range tickets {
+			tickets[i].Value.Queue = "q"
+			tickets[i].Value.QueuedAt = at
+		}
+		return tickets
+	}
 	for _, tc := range []struct {
-		overdue, fresh int
+		overdue, fresh string
 		want           bool
-	}{{overdue: 1}, {overdue: 2, want: true}, {overdue: 2, fresh: 2}, {overdue: 3, fresh: 2, want: true}} {
-		old := ticket{Value: store.SyncTicket{Queue: "q", QueuedAt: noon.Add(-time.Hour)}}
-		young := ticket{Value: store.SyncTicket{Queue: "q", QueuedAt: noon}}
-		waiting := slices.Concat(slices.Repeat([]ticket{old}, tc.overdue), slices.Repeat([]ticket{young}, tc.fresh))
+	}{
+		{overdue: "a"},
+		{overdue: "a b", want: true},
+		{overdue: "a b", fresh: "c d"},
+		{overdue: "a b c", fresh: "d e", want: true},
+		{overdue: "a b c", fresh: "a b"},
+	} {
+		waiting := slices.Concat(queuedAt(noon.Add(-time.Hour), tc.overdue), queuedAt(noon, tc.fresh))
 		check(t, fmt.Sprintf("%+v", tc), mostAreOverdue(waiting, noon), tc.want)
 	}
 }

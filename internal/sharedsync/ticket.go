@@ -10,6 +10,8 @@ import (
 const (
 	// sendWithin is how long after its run a ticket may be sent. A place in a rollout is kept three minutes for that.
 	sendWithin = 2 * time.Minute
+	// overdueMargin allows for clocks that differ, and for a sender that has just found a ticket in time.
+	overdueMargin = 30 * time.Second
 	// keptFor is how long a ticket stays for its member to read. Firestore's TTL policy then deletes it.
 	keptFor = 24 * time.Hour
 	// sharedAPI marks an operation that stands for a ticket. Records store it.

@@ -40,9 +40,9 @@ type turn struct {
 	tickets []ticket
 }
 
-// takeTurn ends the queue's last request and sends the next, unless another worker has the queue. While that request
-// is running, it only ends tickets that are overdue: their members then plan afresh, and are ready when Hub is.
-func (w *Writer) takeTurn(ctx context.Context, name queueName, anyOverdue bool) error {
+// takeTurn ends the queue's last request and sends the next. It does nothing while that request is running, or
+// another worker has the queue. After an error, its claim is left to run out.
+func (w *Writer) takeTurn(ctx context.Context, name queueName) error {
 	stored, err := w.Store.SyncQueue(ctx, name.id())
 	if err != nil {
 		return err
@@ -55,43 +55,27 @@ func (w *Writer) takeTurn(ctx context.Context, name queueName, anyOverdue bool) 
 		return nil
 	}
 	last, isOver, err := t.lastOutcome(ctx)
-	switch {
-	case err != nil:
+	if err != nil || !isOver {
 		return err
-	case isOver:
-		return t.whileClaimed(ctx, func() error { return t.moveOn(ctx, last) })
-	case anyOverdue:
-		return t.whileClaimed(ctx, func() error { return t.dropOverdue(ctx) })
-	default:
-		return nil
 	}
-}
-
-// whileClaimed claims the queue, reads its tickets, does some work and lets go. After an error the claim is left to run out.
-func (t *turn) whileClaimed(ctx context.Context, work func() error) error {
-	err := t.save(ctx, nil)
+	if err := t.save(ctx, nil); err != nil {
+		return err
+	}
+	t.tickets, err = w.Store.SyncTickets(ctx, name.id())
 	if err != nil {
 		return err
 	}
-	t.tickets, err = t.Store.SyncTickets(ctx, t.name.id())
-	if err != nil {
-		return err
-	}
-	if err := work(); err != nil {
-		return err
-	}
-	t.queue.ClaimedUntil = time.Time{}
-	_, _, err = t.Store.SaveSyncQueue(ctx, t.stored, t.queue, nil)
-	return err
-}
-
-func (t *turn) moveOn(ctx context.Context, last outcome) error {
 	if !t.queue.SentAt.IsZero() {
 		if err := t.endRequest(ctx, last); err != nil {
 			return err
 		}
 	}
-	return t.sendWaiting(ctx)
+	if err := t.sendWaiting(ctx); err != nil {
+		return err
+	}
+	t.queue.ClaimedUntil = time.Time{}
+	_, _, err = w.Store.SaveSyncQueue(ctx, t.stored, t.queue, nil)
+	return err
 }
 
 // lastOutcome says whether the queue's latest request is over, and how it went.

@@ -63,7 +63,7 @@ func (w *Writer) Start(ctx context.Context, step enroll.Step, requestID string) 
 	if err := w.enqueue(ctx, queue, step, requestID); err != nil {
 		return enroll.Operation{}, fmt.Errorf("queueing the request: %w", err)
 	}
-	op, err := w.advance(ctx, queue, requestID, false)
+	op, err := w.advance(ctx, queue, requestID)
 	switch {
 	case err != nil:
 		w.Log.WarnContext(ctx, "the sync waits for the next look", "queue", queue.id(), "error", err)
@@ -115,14 +115,16 @@ func (w *Writer) Poll(ctx context.Context, op enroll.Operation) (enroll.Operatio
 	case hasEnded(t.Value):
 		return operationOf(t.ID, t.Value), nil
 	}
-	overdue := isOverdue(t.Value, w.Clock.Now())
-	latest, err := w.advance(ctx, parseQueueID(t.Value.Queue), t.ID, overdue)
-	if err != nil && overdue {
-		// Giving up takes the error to the member's record.
-		change := ended(t, leftOut("its queue does not move: "+err.Error()))
-		return operationOf(t.ID, change.New), w.Store.SaveSyncTicket(ctx, change)
+	queue := parseQueueID(t.Value.Queue)
+	if !isOverdue(t.Value, w.Clock.Now().Add(-overdueMargin)) {
+		return w.advance(ctx, queue, t.ID)
 	}
-	return latest, err
+	// Nobody will send it now, so its member may plan afresh. The next turn ends it in the store.
+	if _, err := w.advance(ctx, queue, t.ID); err != nil {
+		return operationOf(t.ID, ended(t, leftOut("its queue does not move: "+err.Error())).New), nil
+	}
+	stored, err := w.Store.SyncQueue(ctx, queue.id())
+	return operationOf(t.ID, ended(t, waitedTooLong(stored.Value.LastFailure)).New), err
 }
 
 // Withdraw ends a ticket that is still waiting.
@@ -136,8 +138,8 @@ func (w *Writer) Withdraw(ctx context.Context, op enroll.Operation) (enroll.Oper
 }
 
 // advance takes a turn at a queue, and returns one of its tickets as it then is.
-func (w *Writer) advance(ctx context.Context, queue queueName, ticketID string, overdue bool) (enroll.Operation, error) {
-	err := w.takeTurn(ctx, queue, overdue)
+func (w *Writer) advance(ctx context.Context, queue queueName, ticketID string) (enroll.Operation, error) {
+	err := w.takeTurn(ctx, queue)
 	if err != nil && !errors.Is(err, enroll.ErrChanged) { // a turn that loses a race is made up for by a later one
 		return enroll.Operation{}, err
 	}
