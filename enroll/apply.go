@@ -19,6 +19,9 @@ func (r *run) apply(ctx context.Context, steps []Step) error {
 	r.ledger.forgetOldWatches(r.assessment.Input.Selection.Gate, r.Clock.Now())
 	r.ledger.useRetrigger(r.req.Retrigger)
 	record := r.assessment.Input.Last
+	if r.ledger.onlyRetries(steps) {
+		record = record.withVerdictOf(r.before)
+	}
 	record.Creator = cmp.Or(record.Creator, r.req.Creator)
 	for _, step := range steps {
 		r.ledger.noteSending(step, r.Clock.Now(), r.Random.UUID)
@@ -159,6 +162,6 @@ func (r *run) writeFailed(ctx context.Context, key attemptKey, fault *Fault, may
 		r.ledger.forgetFailedWrite(a.Step)
 	}
 	message := clip(feature.Redact(fault.Message), longestValue)
-	r.ledger.journalEntry(a.Step).Error = message
+	r.ledger.journalFailure(key, message)
 	r.log.WarnContext(ctx, "could not "+a.Step.Summary, "action", a.Step.Action, "resource", a.Step.Resource, "error", message)
 }

@@ -48,6 +48,8 @@ type attempt struct {
 	Problem      *problem  `json:"problem,omitempty"`
 	Failures     int       `json:"failures,omitempty"`
 	FailingSince time.Time `json:"failingSince,omitzero"`
+	// Refusal digests the error of the latest failed try that the history has. See retries.go.
+	Refusal string `json:"refusal,omitempty"`
 	// Lost counts the earlier tries that Google reported done and read-back never showed.
 	Lost int `json:"lost,omitempty"`
 	// Step is enough of the step to explain a failure in a later run.
@@ -170,6 +172,7 @@ func (a attempt) finished(now time.Time) attempt {
 	a.RequestID = ""
 	a.DoneAt = now
 	a.Failures = 0
+	a.Refusal = ""
 	a.FailingSince = time.Time{}
 	return a
 }

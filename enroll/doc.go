@@ -1,5 +1,5 @@
 // Package enroll brings one cluster to what its policies want. A request only says which cluster to
-// look at. Everything is read afresh, one pure function plans, and every write is read back.
+// look at. One pure function plans, every write is decided on fresh reads, and every write is read back.
 //
 // Google's APIs and the store reach it through small interfaces. Of this module it imports only
 // policy, internal/feature, internal/location, internal/memberspec and internal/rollout.
@@ -30,8 +30,11 @@
 //	watch.go             what came of a write that was sent under a place
 //	apply.go             sends steps and follows their operations
 //	polling.go           a run that only polls, while the cluster waits for nothing but operations
+//	follow_up.go         a look that only follows the cluster up, and when its plan may stand
+//	recall.go            what the record keeps of an observation for such looks
 //	slow_operations.go   which operations a run leaves to the tick at once
 //	shared_request.go    a write that waits to share its request with other members
+//	retries.go           keeps a write that is refused again and again out of the history
 //	repeats.go           the limit on making the same write again
 //	own_operations.go    tells the audit entries of our own writes from other people's
 //	explain.go           turns Google's errors into reasons and fixes

@@ -19,6 +19,8 @@ type ending struct {
 	failure *problem
 	// sentWrites says that the run sent something to Google.
 	sentWrites bool
+	// followedUp says that its plan rests on the record's recollection.
+	followedUp bool
 	now        time.Time
 }
 
@@ -49,12 +51,14 @@ func (e ending) conclude(j jitter) (Record, *Entry) {
 	// The journal moves to the history.
 	writes := e.ledger.Journal
 	e.ledger.Journal = nil
+	e.ledger.Recalled = e.recollection(record)
 	record = e.ledger.into(record)
 	if e.keepsSchedule(record) {
 		record.NextAttemptAt = e.before.NextAttemptAt
 		record.Attempts = e.before.Attempts
 	} else {
 		e.ledger.PollUntil = e.pollUntil(record, j)
+		e.ledger.RecallUntil = e.recallUntil(record)
 		record = e.ledger.into(record)
 	}
 	if len(writes) == 0 && record.contentDigest() == e.before.contentDigest() {
@@ -80,6 +84,32 @@ func (e ending) pollUntil(record Record, j jitter) time.Time {
 		return time.Time{}
 	}
 	return pollingEnds(record, e.assessment.Result, e.now, j)
+}
+
+// leavesFollowUp reports whether there is to be another look, and it has only to follow the cluster up.
+func (e ending) leavesFollowUp(record Record) bool {
+	scheduled := !record.NextAttemptAt.IsZero()
+	return scheduled && e.failure == nil && e.writes == writesOn && onCourse(&e.assessment.Input, e.assessment.Result)
+}
+
+// recollection returns what the next look may take as read. A record at rest keeps nothing.
+func (e ending) recollection(record Record) recollection {
+	if !e.leavesFollowUp(record) {
+		return recollection{}
+	}
+	return recollectionOf(&e.assessment.Input, record)
+}
+
+// recallUntil returns how long the recollection holds. Only fresh reads make that longer.
+func (e ending) recallUntil(record Record) time.Time {
+	switch {
+	case !e.leavesFollowUp(record):
+		return time.Time{}
+	case e.followedUp:
+		return e.ledger.RecallUntil
+	default:
+		return e.now.Add(recalledFor)
+	}
 }
 
 // keepsSchedule reports whether the next attempt stays where it was. A dry run does not move it, and

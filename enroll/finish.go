@@ -32,6 +32,7 @@ func (r *run) record(ctx context.Context) (moreQueued bool, err error) {
 		ledger:     r.ledger,
 		failure:    r.failure,
 		sentWrites: r.file.leased(),
+		followedUp: r.followedUp,
 		now:        r.Clock.Now(),
 	}
 	record, entry := end.conclude(r.Random.Float64)

@@ -63,6 +63,9 @@ type ledger struct {
 	NotBefore time.Time `json:"notBefore,omitzero"`
 	// PollUntil is until when the tick's runs need only poll, as long as every operation is running still.
 	PollUntil time.Time `json:"pollUntil,omitzero"`
+	// Recalled is what the looks that follow the cluster up may take as read, until RecallUntil.
+	Recalled    recollection `json:"recalled,omitzero"`
+	RecallUntil time.Time    `json:"recallUntil,omitzero"`
 	// FailingSince is when the runs began to be cut short by a failed read or a panic, without a break since.
 	FailingSince time.Time `json:"failingSince,omitzero"`
 	// SpecOperations holds the ids of the operations of our latest writes to the member's specs.
@@ -189,6 +192,16 @@ func (l ledger) hasAttemptAt(action Action) bool {
 		}
 	}
 	return false
+}
+
+// allRunning reports whether writes are being followed, and Google is still working on each.
+func (l ledger) allRunning(now time.Time) bool {
+	for _, a := range l.Attempts {
+		if a.phase(now) != running {
+			return false
+		}
+	}
+	return len(l.Attempts) > 0
 }
 
 // isNewRetrigger reports whether id is that of a person's message which has not been used up.

@@ -2,9 +2,13 @@ package enroll
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/fleet-enroller/enroller/policy"
 )
+
+// usualCreation is how long the end of a cluster's creation is left to its audit entry, before the tick looks too.
+const usualCreation = 8 * time.Minute
 
 // enrolling reports whether the plan gets as far as the target's membership.
 func (in *Input) enrolling() bool { return in.managed() && in.obstacle() == nil }
@@ -59,9 +63,12 @@ func clusterNotRunning(c *Cluster) *problem {
 	case "ERROR":
 		return newProblem(ClusterFailed, "GKE reports the cluster in state ERROR, and deletes such clusters.").
 			withFix("gcloud container clusters describe %s", c.Name.gcloudArgs())
-	default:
-		return newProblem(ClusterNotReady, "The cluster is %s.", c.Status)
 	}
+	trouble := newProblem(ClusterNotReady, "The cluster is %s.", c.Status)
+	if c.Status == "PROVISIONING" {
+		trouble.announcedUntil = c.CreatedAt.Add(usualCreation)
+	}
+	return trouble
 }
 
 // versionTooOld holds a cluster back while its control plane is too old. We never upgrade one.

@@ -77,14 +77,7 @@ func (p *planner) withhold(step Step) *problem {
 	if p.Selection.Wait == nil {
 		p.asks = append(p.asks, step)
 	}
-	// When the same write was blocked last time, that says more than the wait for a place to try it again.
-	a := p.ledger.Attempts[step.key()]
-	if a.Problem == nil || a.Problem.State != Blocked || a.Digest != step.digest() {
-		return nil
-	}
-	blocked := *a.Problem
-	blocked.RetryAt = time.Time{}
-	return &blocked
+	return standingFailure(p.ledger.Attempts[step.key()], step, p.Now)
 }
 
 func (p *planner) isWithheld(step Step) bool {

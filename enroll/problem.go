@@ -21,6 +21,8 @@ type problem struct {
 	feature feature.Name
 	// awaitsReadBack says that a write is done, and that the next read may show it.
 	awaitsReadBack bool
+	// announcedUntil is until when no look is needed, since an event will tell of the problem's end.
+	announcedUntil time.Time
 }
 
 func newProblem(reason Reason, format string, args ...any) *problem {

@@ -30,11 +30,13 @@ func (r *run) reconcile(ctx context.Context) (moreQueued bool, err error) {
 // converge observes, plans, applies and reads back, until the plan is empty or the run's time is up.
 // Trouble with Google goes into the record, through failRead. An error is the store's.
 func (r *run) converge(ctx context.Context) error {
-	if err := r.observeTarget(ctx); err != nil {
+	if err := r.catchUp(ctx); err != nil {
 		r.failRead(err)
 		return nil
 	}
-	r.followOperations(ctx) // those that an earlier run left running
+	if r.followedUp {
+		return nil
+	}
 	for round := 0; ; round++ {
 		// From the second round on, this is the read-back: a write has worked when it is no longer planned.
 		if err := r.observeAndPlan(ctx); err != nil {
@@ -60,4 +62,24 @@ func (r *run) converge(ctx context.Context) error {
 		r.failRead(err)
 	}
 	return nil
+}
+
+// catchUp reads the target, and learns what came of the operations that an earlier run left running.
+// For a look that only follows the cluster up, it also makes the plan.
+func (r *run) catchUp(ctx context.Context) error {
+	assessor, recalls := &r.Assessor, r.mayFollowUp()
+	if recalls {
+		assessor = r.recalling()
+	}
+	if err := r.observeTarget(ctx, assessor); err != nil {
+		return err
+	}
+	r.followOperations(ctx)
+	if !recalls {
+		return nil
+	}
+	if err := r.followUp(ctx); err != nil || r.followedUp {
+		return err
+	}
+	return r.observeTarget(ctx, &r.Assessor)
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Request asks for one cluster to be looked at. It carries no settings: everything is read afresh.
+// Request asks for one cluster to be looked at. It carries no settings.
 type Request struct {
 	Target Target
 	// Trigger says what caused the request, for the history. It is empty for the tick.

@@ -28,6 +28,8 @@ type run struct {
 	failure *problem
 	// rereads counts the waits for a read-back.
 	rereads int
+	// followedUp says that the run's plan rests on the record's recollection.
+	followedUp bool
 	// unhandled holds the answers to polls that were made before the cluster was read.
 	unhandled map[attemptKey]pollAnswer
 }
@@ -81,9 +83,9 @@ func (r *run) load(ctx context.Context) (goesAhead bool, err error) {
 }
 
 // observeTarget reads the cluster, chooses its policies, and readies the ledger for this run.
-func (r *run) observeTarget(ctx context.Context) error {
+func (r *run) observeTarget(ctx context.Context, assessor *Assessor) error {
 	in := &r.assessment.Input
-	if err := r.choosePolicies(ctx, r.policies, in, r.ledger); err != nil {
+	if err := assessor.choosePolicies(ctx, r.policies, in, r.ledger); err != nil {
 		return err
 	}
 	r.ledger = r.ledger.forCluster(in.clusterID())
@@ -98,6 +100,11 @@ func (r *run) observeTarget(ctx context.Context) error {
 func (r *run) observeAndPlan(ctx context.Context) error {
 	in := &r.assessment.Input
 	in.Now = r.Clock.Now()
+	if r.file.leased() && r.ledger.allRunning(in.Now) {
+		// This run has read the cluster already, and its writes have nothing to show yet.
+		r.adopt(plan(*in, r.ledger))
+		return nil
+	}
 	needed := in.neededReadBack(r.ledger)
 	if needed == readCluster {
 		if err := r.choosePolicies(ctx, r.policies, in, r.ledger); err != nil {
@@ -112,10 +119,15 @@ func (r *run) observeAndPlan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.assessment.Result = result
-	in.Last = result.Record
-	r.ledger = result.ledger.clone()
+	r.adopt(result)
 	return nil
+}
+
+// adopt makes a plan's record and ledger the run's.
+func (r *run) adopt(result Result) {
+	r.assessment.Result = result
+	r.assessment.Input.Last = result.Record
+	r.ledger = result.ledger.clone()
 }
 
 // waitForNextRound sleeps until a retry or another read-back is due, if that is within the run's

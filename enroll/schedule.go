@@ -110,6 +110,8 @@ func (p *problem) nextLook(record Record, now time.Time, j jitter) time.Time {
 	lasted := now.Sub(record.StateSince)
 	rhythm := reasons[p.Reason].lookAgain
 	switch {
+	case p.announcedUntil.After(now):
+		return p.announcedUntil
 	case rhythm == withBackoff && p.RetryAt.IsZero():
 		return now.Add(j.around(readBackoff.after(record.Attempts - 1)))
 	case rhythm == withBackoff:
