@@ -28,7 +28,7 @@ func (d dispatcher) do(ctx context.Context, work trigger.Work) error {
 	case trigger.MembershipCreated, trigger.MembershipChanged, trigger.SpecChanged:
 		return d.membership(ctx, work)
 	case trigger.FleetChanged:
-		return d.Sweeper.FleetChanged(ctx, work.Project)
+		return d.fleetChanged(ctx, work)
 	case trigger.PolicyChanged:
 		return d.Checker.Check(ctx, work.Policy)
 	case trigger.Bulk:
@@ -76,6 +76,15 @@ func (d dispatcher) cluster(ctx context.Context, work trigger.Work) error {
 		return d.reject(ctx, work, req.Target.String()+" does not exist, or belongs to a GKE cluster: name the cluster instead")
 	}
 	return d.reject(ctx, work, "there is no cluster "+req.Target.String()+": check its project, location and name")
+}
+
+// fleetChanged has a fleet's defaults looked at, unless the event is of our own request, which changes only members.
+func (d dispatcher) fleetChanged(ctx context.Context, work trigger.Work) error {
+	ours, err := d.Store.SentSync(ctx, work.Operation)
+	if err != nil || ours {
+		return err
+	}
+	return d.Sweeper.FleetChanged(ctx, work.Project)
 }
 
 // membership finds the cluster behind a Hub event.

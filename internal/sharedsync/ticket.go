@@ -1,6 +1,7 @@
 package sharedsync
 
 import (
+	"path"
 	"time"
 
 	"github.com/fleet-enroller/enroller/enroll"
@@ -40,6 +41,7 @@ func sending(t ticket) store.TicketChange {
 func accepted(t ticket, operation string) store.TicketChange {
 	next := t.Value
 	next.Operation = operation
+	next.OperationID = path.Base(operation)
 	return store.TicketChange{Old: t, New: next}
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"path"
 	"time"
 )
 
@@ -47,6 +48,8 @@ type SyncTicket struct {
 	Sent bool `json:"sent,omitempty"`
 	// Operation is set once the ticket can no longer move to another request.
 	Operation string `json:"operation,omitempty"`
+	// OperationID is the last part of the name of its latest operation, which audit entries are matched on.
+	OperationID string `json:"operationId,omitempty"`
 	// Failure is the result, if that is bad.
 	Failure  *SyncFailure `json:"failure,omitempty"`
 	ExpireAt time.Time    `json:"expireAt"`
@@ -82,6 +85,15 @@ func (s *Store) SyncTicket(ctx context.Context, id string) (Doc[SyncTicket], err
 // SyncTickets reads a queue's tickets that have no result yet, in order of id.
 func (s *Store) SyncTickets(ctx context.Context, queue string) ([]Doc[SyncTicket], error) {
 	return queryDocs[SyncTicket](ctx, s.db.Collection(syncTicketsCollection).Where("queue", "==", queue))
+}
+
+// SentSync reports whether an operation, given by name or by id, is that of one of our sync requests.
+func (s *Store) SentSync(ctx context.Context, operation string) (bool, error) {
+	if operation == "" {
+		return false, nil
+	}
+	ids, err := queryIDs(ctx, s.db.Collection(syncTicketsCollection).Where("operationId", "==", path.Base(operation)).Limit(1))
+	return len(ids) > 0, err
 }
 
 // SaveSyncTicket makes one change to a ticket.

@@ -91,6 +91,9 @@ func fromAudit(data []byte) Work {
 	}
 
 	work := Work{Kind: m.kind, Request: enroll.Request{Trigger: m.trigger}}
+	if entry.Operation != nil {
+		work.Operation = entry.Operation.ID
+	}
 	var err error
 	switch m.kind {
 	case Cluster:
@@ -108,9 +111,6 @@ func fromAudit(data []byte) Work {
 			return reject("the audit entry's resourceName %.200q names no project", payload.ResourceName)
 		}
 	case SpecChanged:
-		if entry.Operation != nil {
-			work.Operation = entry.Operation.ID
-		}
 		work.Membership, err = enroll.ParseMembership(memberFeatureSuffix.ReplaceAllString(payload.ResourceName, "$1"))
 	default:
 		work.Membership, err = enroll.ParseMembership(payload.ResourceName)

@@ -48,7 +48,7 @@ type Work struct {
 	Project    string
 	Policy     string
 	TaskID     string
-	// Operation is the one that changed a spec. It is empty if the audit entry does not say.
+	// Operation is the one that an audit entry is about. It is empty if the entry does not say.
 	Operation string
 }
 

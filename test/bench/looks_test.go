@@ -27,6 +27,27 @@ func TestClustersOverQuotaAddNothingToTheHistory(t *testing.T) {
 	}
 }
 
+// Their requests are shared, so most tries wait in a queue before they are refused.
+func TestRefusedSharedRequestsAddNothingToTheHistory(t *testing.T) {
+	testenv.Slow(t, "simulates three hours")
+	t.Parallel()
+	const clusters = 8
+	s := emptyFolder(true)
+	s.Steps = []scenario.Step{
+		{Fault: &googleapis.Fault{Match: "PATCH .*/features/servicemesh", Status: http.StatusForbidden}, Then: then(0)},
+		{Cluster: newClusters(clusters), Then: then(30 * time.Minute)},
+	}
+	early, err := playBlocked(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Steps = append(s.Steps, scenario.Step{Wait: then(3 * time.Hour)})
+	late, err := playBlocked(s)
+	if err != nil || late.blocked != clusters || late.refusals <= early.refusals || late.entries != early.entries {
+		t.Errorf("%+v after half an hour, and then %+v, %v", early, late, err)
+	}
+}
+
 // The cluster is an existing one, so each try needs a place in a rollout.
 func TestNoLastingRefusalAddsToTheHistory(t *testing.T) {
 	testenv.Slow(t, "simulates seven hours for each refusal")
