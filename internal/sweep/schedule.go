@@ -12,7 +12,7 @@ import (
 const (
 	// Interval is the time between sweeps.
 	Interval = time.Hour
-	// fleetChangeDelay gathers a burst of feature events, our own among them, into one look at the defaults.
+	// fleetChangeDelay gathers a burst of feature events into one look at the defaults.
 	fleetChangeDelay = 45 * time.Second
 )
 

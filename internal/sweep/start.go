@@ -60,7 +60,7 @@ func (s *taskRun) findScope(ctx context.Context) (scope, error) {
 }
 
 // fleetScope has no projects if the fleet's defaults are as they were. That is the usual
-// case, because our own writes to members cause feature events too.
+// case, because writes to members cause feature events too.
 func (s *taskRun) fleetScope(ctx context.Context) scope {
 	fleet, digest, err := s.readFleetDefaults(ctx)
 	if err != nil {
