@@ -12,6 +12,15 @@ import (
 	"github.com/fleet-enroller/enroller/internal/scenario"
 )
 
+// Targets that are counts. The free quota is Firestore's, for a day.
+const (
+	mostCalls      = 10
+	mostGrowth     = 1.2
+	mostSweepCalls = 150
+	freeReads      = 50_000
+	freeWrites     = 20_000
+)
+
 // counts is what the function did in some stretch of simulated time. It does not depend on the machine.
 type counts struct {
 	// all counts every REST call. calls and writes count those to GKE and Hub, without operation polls.
@@ -90,4 +99,27 @@ func countSweep(clusters int) (counts, error) {
 
 func countIdleDay() (counts, error) {
 	return count(work{clusters: 400, projects: 40, fleets: 2, policies: 20}, 30*time.Minute, scenario.Step{Then: then(24 * time.Hour)})
+}
+
+// idleTargets measures what it costs when nothing happens.
+func idleTargets() ([]target, error) {
+	sweep, err := countSweep(1000)
+	if err != nil {
+		return nil, err
+	}
+	day, err := countIdleDay()
+	return []target{
+		{
+			work:     "An unchanged sweep of 1,000 clusters in 50 projects",
+			goal:     "Under 150 calls, no write, no record rewritten",
+			measured: fmt.Sprintf("%d calls, %d writes, %d records", sweep.all, sweep.writes, sweep.recordsRewritten),
+			met:      sweep.calls >= 50 && sweep.all < mostSweepCalls && sweep.writes+sweep.recordsRewritten == 0,
+		},
+		{
+			work:     "An idle day at 400 clusters, 20 policies",
+			goal:     "Firestore's free 50,000 reads and 20,000 writes",
+			measured: fmt.Sprintf("%d reads, %d writes; %d invocations", day.reads, day.stores, day.deliveries),
+			met:      day.reads >= 24*400 && day.reads <= freeReads && day.stores <= freeWrites,
+		},
+	}, err
 }

@@ -6,8 +6,7 @@ import (
 	"github.com/fleet-enroller/enroller/internal/testenv"
 )
 
-// These are the benchmark's targets that are counts, and so the same on any machine. Two use
-// fewer clusters than the benchmark does, to be quick.
+// These are counts, and so the same on any machine. The sweep has fewer clusters than in the benchmark, to be quick.
 
 func TestOneClusterTakesFewCalls(t *testing.T) {
 	t.Parallel()
