@@ -87,6 +87,33 @@ func (s Spec) WithoutSealedSecrets() Spec {
 	return out
 }
 
+// WithSealedSecretsBlanked returns a copy that still shows where it has an encrypted secret, but not its value.
+func (s Spec) WithSealedSecretsBlanked() Spec {
+	if !s.HasSealedSecret() {
+		return s
+	}
+	out := s.Clone()
+	_ = eachField(map[string]any(out), func(block map[string]any, key string) error {
+		if isSealed(key) {
+			block[key] = ""
+		}
+		return nil
+	})
+	return out
+}
+
+// HasCredential reports whether any text in the spec holds a credential, such as a password in an address.
+func (s Spec) HasCredential() bool {
+	found := false
+	_ = eachField(map[string]any(s), func(block map[string]any, key string) error {
+		if text, isText := block[key].(string); isText && Redact(text) != text {
+			found = true
+		}
+		return nil
+	})
+	return found
+}
+
 // WithoutSecretURIs returns a copy of a containerdConfig without its references to Secret Manager.
 func (s Spec) WithoutSecretURIs() Spec {
 	out := s.Clone()

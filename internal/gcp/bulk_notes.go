@@ -147,14 +147,22 @@ type memberNote struct {
 	enroll.MemberFeature
 }
 
+// noteFeatures keeps secrets out of the store. A fleet whose specs hold a credential gets no note,
+// since a spec would no longer compare rightly without it.
 func noteFeatures(list featureList) (note featuresNote, complete bool) {
 	note = featuresNote{}
 	for name, members := range list.members {
-		if len(members.unreachable) > 0 {
+		noted := featureNote{FleetFeature: list.features[name]}
+		if len(members.unreachable) > 0 || noted.Default.HasCredential() {
 			return nil, false
 		}
-		noted := featureNote{FleetFeature: list.features[name]}
+		noted.Default = noted.Default.WithSealedSecretsBlanked()
 		for member, live := range members.byName {
+			if live.Spec.HasCredential() {
+				return nil, false
+			}
+			live.Spec = live.Spec.WithSealedSecretsBlanked()
+			live.State.Message = feature.Redact(live.State.Message)
 			noted.Members = append(noted.Members, memberNote{Name: member, MemberFeature: live})
 		}
 		note[name] = noted

@@ -110,7 +110,6 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		membersInV1: newCache[undecodedMembers](cfg.Clock, featuresTTL),
 		specHolders: newCache[specHolders](cfg.Clock, featuresTTL),
 	}
-	c.specHolders.ttlOf = specHolders.lifetime
 	c.projects.ttlOf = projectLifetime
 	c.rosters.ttlOf = func(roster *enroll.Roster) time.Duration {
 		if len(roster.Unreachable) > 0 {

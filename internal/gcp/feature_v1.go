@@ -121,12 +121,3 @@ func (h specHolders) excludes(name enroll.MembershipName, since time.Time) bool 
 	wasSeen := h.requestedAt.After(since) && !slices.Contains(h.unreachable, name.Location)
 	return wasSeen && !h.names[name]
 }
-
-// lifetime is longer for an answer that cost more, so that a backfill's bytes do not grow with the square of the fleet.
-func (h specHolders) lifetime() time.Duration {
-	const (
-		forEachSpec = 250 * time.Millisecond
-		longest     = 2 * time.Minute
-	)
-	return min(featuresTTL+time.Duration(len(h.names))*forEachSpec, longest)
-}

@@ -105,6 +105,12 @@ func (s *selection) add(revision compiledRevision, number int64) (enforced bool)
 	if p == nil || p.Mode == policy.Off {
 		return false
 	}
+	if had := s.cluster.Revisions[p.ID]; !p.Matchable() && had != 0 && p.Mode == policy.Enforce {
+		// The cluster has this policy, and must not fall to a lower one only because a limit has been added.
+		s.Wait = waitForValidPolicy(p.ID)
+		s.noteRevision(p.ID, had)
+		return false
+	}
 	if !p.Matchable() {
 		s.warnOfNoMatch(p.ID, "its live match is not valid for this release; correct the errors listed in policyStatus/"+p.ID)
 		return false
@@ -122,12 +128,16 @@ func (s *selection) add(revision compiledRevision, number int64) (enforced bool)
 		s.DryRun = append(s.DryRun, p)
 		return false
 	}
+	s.noteRevision(p.ID, number)
+	s.Enforced = append(s.Enforced, p)
+	return true
+}
+
+func (s *selection) noteRevision(id string, number int64) {
 	if s.Revisions == nil {
 		s.Revisions = map[string]int64{}
 	}
-	s.Revisions[p.ID] = number
-	s.Enforced = append(s.Enforced, p)
-	return true
+	s.Revisions[id] = number
 }
 
 // addFrozen takes the last enforced revision of a dry run if it matches, and the cluster is given no other.

@@ -10,7 +10,7 @@ import (
 	"github.com/fleet-enroller/enroller/enroll"
 )
 
-// The fields that the store adds to a Removed record. It has one or the other.
+// The fields that the store adds to a Removed record. It has one or the other, unless an earlier release wrote it.
 const (
 	// expiryField is when Firestore's TTL policy deletes the record.
 	expiryField = "expireAt"

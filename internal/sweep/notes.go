@@ -45,7 +45,11 @@ func (s *taskRun) saveNotes(ctx context.Context) {
 		s.task.Notes = map[string]store.Note{}
 	}
 	for _, key := range slices.Sorted(maps.Keys(fresh)) {
-		note, err := s.Store.SaveNote(ctx, s.id, key, fresh[key], s.began)
+		takenAt := s.began
+		if earlier, isAddedTo := s.task.Notes[key]; isAddedTo && s.now().Sub(earlier.TakenAt) <= maxNoteAge {
+			takenAt = earlier.TakenAt // a note is as old as the oldest thing in it
+		}
+		note, err := s.Store.SaveNote(ctx, s.id, key, fresh[key], takenAt)
 		if err != nil {
 			s.Log.WarnContext(ctx, "the scan cannot keep a note of the "+key+", and will ask Google again", "task", s.id, "error", err)
 			return
@@ -59,7 +63,8 @@ func (s *taskRun) dropMisleadingNotes(f Finding) bool {
 	keys := s.cloud.NotesInUse()
 	outdated := slices.ContainsFunc(keys, func(key string) bool { return changedSince(f, s.task.Notes[key].TakenAt) })
 	// A finding that agrees with the cluster's record is as good as that record.
-	if !outdated || (f.Err == nil && !s.scan.NeedsWork(f)) {
+	agreesWithRecord := func() bool { return f.Err == nil && !s.scan.NeedsWork(f) }
+	if !outdated || agreesWithRecord() {
 		return false
 	}
 	for _, key := range keys {

@@ -28,8 +28,16 @@ func (s *Scan) Reach(ctx context.Context) (projects []string, unreadable []Unrea
 // wholeReach adds the projects that have records to the configured reach.
 func (s *Scan) wholeReach(ctx context.Context) (reach, error) {
 	recorded, err := s.store.RecordedProjects(ctx)
+	if err != nil {
+		return reach{}, err
+	}
 	whole := configuredReach(s.assessor.Fleets, s.texts)
 	whole.projects = append(whole.projects, recorded...)
+	// A removed cluster with something left to do is looked at until that is done, or its record would never expire.
+	pending, err := s.store.PendingRemovals(ctx)
+	for _, record := range pending {
+		whole.projects = append(whole.projects, record.Project)
+	}
 	return whole, err
 }
 

@@ -125,7 +125,8 @@ func (s *Scan) findTargets(ctx context.Context, ref, after string) (found projec
 		found.unreadable = []Unreadable{unreadableProject(ref, projectErr)}
 	}
 	found.projectID = project.ID
-	// Records are read before clusters, so that a record is never newer than what it is compared with.
+	// Records are read before clusters, so that a record is not newer than its cluster. It can be newer than
+	// what was read of its fleet: see dropMisleadingNotes.
 	found.records, err = s.openRecords(ctx, project.ID, after)
 	if err != nil {
 		return found, err
