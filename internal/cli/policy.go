@@ -136,6 +136,9 @@ func listCommand() *cobra.Command {
 			if status.Rollout.Underway() {
 				notes = append(notes, "rollout "+string(status.Rollout.State))
 			}
+			if status.CountsIncomplete {
+				notes = append(notes, "the counts may be too low, since not everything could be read")
+			}
 			all = append(all, namedStatus{doc.ID, status})
 			v.rows = append(v.rows, []string{
 				doc.ID, string(status.Mode), fmt.Sprint(status.LiveRevision), fmt.Sprint(status.MatchedClusters), fmt.Sprint(status.WouldChange), strings.Join(notes, "; "),

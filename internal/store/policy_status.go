@@ -41,6 +41,8 @@ type PolicyStatus struct {
 
 	Rollout Rollout `json:"rollout,omitzero"`
 
+	// CountsIncomplete says that the scan which made the counts could not read everything.
+	CountsIncomplete bool `json:"countsIncomplete,omitempty"`
 	// These three are counted by scans.
 	MatchedClusters int `json:"matchedClusters"`
 	WouldChange     int `json:"wouldChange"`

@@ -66,7 +66,11 @@ func (s *taskRun) coversPolicy(id string) bool { return s.task.Policy == "" || s
 
 // countCluster adds a cluster that exists to the tally, and to the counts of each policy that matches it.
 func (s *taskRun) countCluster(ctx context.Context, f Finding) {
-	if f.Err != nil || f.Gone() {
+	if f.Err != nil {
+		s.countByRecord(f.Input.Last)
+		return
+	}
+	if f.Gone() {
 		return
 	}
 	s.task.Tally.Clusters++
@@ -92,6 +96,18 @@ func (s *taskRun) countCluster(ctx context.Context, f Finding) {
 		default:
 			alone := s.scan.Reassess(ctx, f, withOneDryRun{Policies: live, id: p.ID})
 			s.addEffect(p.ID, dryRunEffect(f.Result, alone))
+		}
+	}
+}
+
+// countByRecord counts a cluster that could not be read as it was last seen.
+func (s *taskRun) countByRecord(last enroll.Record) {
+	if !s.countsPolicies() || last.State == enroll.Removed {
+		return
+	}
+	for _, id := range last.Policies {
+		if s.coversPolicy(id) {
+			s.addEffect(id, effect{changes: len(last.Plan) > 0, blocks: last.State == enroll.Blocked})
 		}
 	}
 }
@@ -164,9 +180,15 @@ func (s *taskRun) saveCounts(ctx context.Context, e revision.Entry, counts store
 		return err
 	}
 	status := doc.Value
-	if !doc.Exists() || status.LiveRevision != e.Status.LiveRevision || status.Counts() == counts {
+	// A sweep that began before the edit has counted under two revisions. The policy's own scan counts rightly.
+	spansEdit := s.task.Kind == store.Sweep && status.LiveAt.After(s.task.StartedAt)
+	editedMeanwhile := spansEdit || status.LiveRevision != e.Status.LiveRevision
+	incomplete := s.task.Tally.UnreadableCount > 0
+	unchanged := status.Counts() == counts && status.CountsIncomplete == incomplete
+	if !doc.Exists() || editedMeanwhile || unchanged {
 		return nil
 	}
+	status.CountsIncomplete = incomplete
 	status.MatchedClusters = counts.Matched
 	status.WouldChange = counts.WouldChange
 	status.WouldBlock = counts.WouldBlock
