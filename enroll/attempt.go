@@ -156,6 +156,9 @@ func (a attempt) sending(step Step, now time.Time, newRequestID func() string) a
 func (a attempt) accepted(op Operation) attempt {
 	a.Unanswered = false
 	a.Operation = &op
+	if op.Name != "" {
+		a.Refusal = "" // the history has this try, so it has to hear how that ends
+	}
 	return a
 }
 

@@ -97,7 +97,7 @@ func (e ending) recollection(record Record) recollection {
 	if !e.leavesFollowUp(record) {
 		return recollection{}
 	}
-	return recollectionOf(&e.assessment.Input, record)
+	return recollectionOf(&e.assessment.Input, record, e.sentWrites)
 }
 
 // recallUntil returns how long the recollection holds. Only fresh reads make that longer.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
-	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // Most of the tick's looks only follow a cluster up: is it running yet, has a spec landed, is it healthy?
@@ -25,7 +24,7 @@ func (r *run) recalling() *Assessor {
 }
 
 // followUp plans from the recollection, and makes that plan the run's if it may stand. It returns
-// an error only for a fault that fresh reads would meet too.
+// a passing fault. After any other, the run goes on with fresh reads.
 func (r *run) followUp(ctx context.Context) error {
 	in := r.assessment.Input
 	if !r.ledger.awaitsOnlySpecs() || r.failure != nil {
@@ -86,7 +85,8 @@ func surprising(last Record, l ledger, plan Result) bool {
 		}
 	}
 	return !slices.EqualFunc(l.Watches, plan.ledger.Watches, func(before, after watch) bool {
-		specDidWell := actions[after.Action].readBack == readMemberSpecs && (after.open() || after.Stage == rollout.Proven)
-		return after.Stage == before.Stage || specDidWell
+		// Proof opens a wave, so it is given only on fresh reads.
+		specGoesWell := actions[after.Action].readBack == readMemberSpecs && after.open()
+		return after.Stage == before.Stage || specGoesWell
 	})
 }

@@ -52,7 +52,7 @@ func TestSurprising(t *testing.T) {
 		{name: "it is let go", last: mesh(Applied, ""), plan: Result{Record: mesh(Unmanaged, "")}, want: true},
 		{name: "other policies match", plan: Result{Record: Record{Policies: []string{"new"}}}, want: true},
 		{name: "a new reason", plan: Result{Record: Record{Reason: OperationPending}}, want: true},
-		{name: "a spec is proven", before: watching(ApplySpec, rollout.Healthy), plan: Result{ledger: watching(ApplySpec, rollout.Proven)}},
+		{name: "a spec is proven", before: watching(ApplySpec, rollout.Healthy), plan: Result{ledger: watching(ApplySpec, rollout.Proven)}, want: true},
 		{name: "a spec has failed", before: watching(ApplySpec, rollout.Written), plan: Result{ledger: watching(ApplySpec, rollout.Failed)}, want: true},
 		{name: "a membership is proven", before: watching(Register, rollout.Healthy), plan: Result{ledger: watching(Register, rollout.Proven)}, want: true},
 	}

@@ -26,8 +26,8 @@ type recollection struct {
 }
 
 // recollectionOf returns what may be kept of an observation. That leaves out what the next look
-// is to find out, and whatever could hold a secret.
-func recollectionOf(in *Input, record Record) recollection {
+// is to find out, and defaults with a secret or a credential.
+func recollectionOf(in *Input, record Record, sentWrites bool) recollection {
 	kept := recollection{Project: in.Observed.Project, Fleet: in.Observed.Fleet}
 	if record.Reason == ClusterNotReady {
 		return kept
@@ -39,8 +39,10 @@ func recollectionOf(in *Input, record Record) recollection {
 		bare.Pools = nil // they matter only for a containerdConfig
 		kept.Cluster = &bare
 	}
-	// A scan for changed defaults passes over a cluster that waits for an operation, so that one has to read them itself.
-	if record.Reason != OperationPending && safeToKeep(in.Observed.Features) {
+	// A scan for changed defaults passes over a cluster that is being written or waits for an operation, so that
+	// one has to read them itself.
+	mayHaveMissedScan := sentWrites || record.Reason == OperationPending
+	if !mayHaveMissedScan && safeToKeep(in.Observed.Features) {
 		kept.Features = in.Observed.Features
 	}
 	return kept
@@ -49,13 +51,13 @@ func recollectionOf(in *Input, record Record) recollection {
 // safeToKeep reports whether a fleet's defaults are small, and free of secrets.
 func safeToKeep(features map[feature.Name]FleetFeature) bool {
 	for name, f := range features {
-		if len(f.Default) > 0 && feature.Lookup(string(name)).TakesSecrets {
+		mayHaveSecret := len(f.Default) > 0 && feature.Lookup(string(name)).TakesSecrets
+		if mayHaveSecret || f.Default.HasCredential() {
 			return false
 		}
 	}
 	text, err := json.Marshal(features)
-	hasCredential := feature.Redact(string(text)) != string(text)
-	return err == nil && len(text) <= largestRecalled && !hasCredential
+	return err == nil && len(text) <= largestRecalled
 }
 
 // recallingReader answers from a recollection where it can, however fresh an answer is asked for.

@@ -57,7 +57,8 @@ func standingFailure(a attempt, step Step, now time.Time) *problem {
 	return &failure
 }
 
-// withVerdictOf returns the record with the state that an earlier one had, if that was a failure.
+// withVerdictOf returns the record with an earlier one's state, features and health, if that was a failure.
+// So a record does not flicker while a write is tried again.
 func (r Record) withVerdictOf(earlier Record) Record {
 	if earlier.State != Blocked && earlier.State != Retrying {
 		return r

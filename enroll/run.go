@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"time"
+
+	"github.com/fleet-enroller/enroller/internal/rollout"
 )
 
 // run is one pass over one cluster. reconcile.go has the order of its methods.
@@ -100,8 +102,9 @@ func (r *run) observeTarget(ctx context.Context, assessor *Assessor) error {
 func (r *run) observeAndPlan(ctx context.Context) error {
 	in := &r.assessment.Input
 	in.Now = r.Clock.Now()
-	if r.file.leased() && r.ledger.allRunning(in.Now) {
-		// This run has read the cluster already, and its writes have nothing to show yet.
+	isSoaking := slices.ContainsFunc(r.ledger.Watches, func(w watch) bool { return w.Stage == rollout.Healthy })
+	if r.file.leased() && r.ledger.allRunning(in.Now) && !isSoaking {
+		// This run has read the cluster already, and its writes have nothing to show yet. A soak ends only on a new read.
 		r.adopt(plan(*in, r.ledger))
 		return nil
 	}

@@ -106,7 +106,8 @@ func (s Spec) WithSealedSecretsBlanked() Spec {
 func (s Spec) HasCredential() bool {
 	found := false
 	_ = eachField(map[string]any(s), func(block map[string]any, key string) error {
-		if text, isText := block[key].(string); isText && Redact(text) != text {
+		text, _ := block[key].(string)
+		if Redact(text) != text || credential.InURL(text) {
 			found = true
 		}
 		return nil
