@@ -18,8 +18,8 @@ func (p *planner) review(f rollout.Failure) rollout.Review {
 	}
 	review.Edited = p.Selection.Gate.EditedSince(f.At, p.Desired.Policies)
 	for _, c := range f.Changes {
-		if p.stillWants(c) && !slices.Contains(review.Kept, c.Field) {
-			review.Kept = append(review.Kept, c.Field)
+		if p.stillWants(c) && !slices.Contains(review.Kept, c.Setting()) {
+			review.Kept = append(review.Kept, c.Setting())
 		}
 	}
 	return review

@@ -31,6 +31,9 @@ type fieldValue struct{ field, value string }
 
 func (c Change) value() fieldValue { return fieldValue{field: c.Field, value: c.Value} }
 
+// Setting names a change's field together with its value.
+func (c Change) Setting() string { return c.Field + "=" + c.Value }
+
 // Effective digests the value that the cluster gets.
 func (c Change) Effective() string { return cmp.Or(c.Filled, c.Value) }
 

@@ -303,7 +303,7 @@ func rollsBack(list string, changes ...Change) step {
 // How a failed cluster can stand.
 var (
 	stillBroken       = Review{Labels: "labels"}
-	healthyWithIt     = Review{Healthy: true, Kept: []string{"policyDir"}, Labels: "labels"}
+	healthyWithIt     = Review{Healthy: true, Kept: []string{newDir.Setting()}, Labels: "labels"}
 	healthyWithoutIt  = Review{Healthy: true, Labels: "labels"}
 	healthyRelabelled = Review{Healthy: true, Labels: "other labels"}
 )

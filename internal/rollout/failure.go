@@ -176,7 +176,7 @@ func cleared(c Change, f Failure, review Review, owner Policy, now time.Time) bo
 	switch {
 	case slices.Contains(f.Withdrawn, c.Policy):
 		return savedSince || !owner.Enforced // nobody can resume a policy that is gone
-	case slices.Contains(review.Kept, c.Field):
+	case slices.Contains(review.Kept, c.Setting()):
 		// The value works after all. It still takes a person to end a halt.
 		return savedSince || !f.Halts
 	case c.FromDefault && sameLabels && owner.Enforced:

@@ -59,6 +59,15 @@ func TestOnlyChangesOverTheirLimitHalt(t *testing.T) {
 	})
 }
 
+func TestAnotherChangeToTheFieldDoesNotVouchForAValue(t *testing.T) {
+	dropped := Change{Policy: "team", Field: newDir.Field, Value: "dropped"}
+	failure := Failure{Changes: Changes{newDir, dropped}, Halts: true, Round: 1}
+	review := Review{Healthy: true, Kept: []string{dropped.Setting()}}
+	if deleted := (Policy{}); cleared(newDir, failure, review, deleted, time.Time{}) {
+		t.Error("the failed value is no longer barred, though the cluster does not have it")
+	}
+}
+
 func TestAHaltBarsValues(t *testing.T) {
 	play(t, map[string]story{
 		"whichever policy wants them": {

@@ -76,7 +76,7 @@ type Review struct {
 	Round int `json:"round,omitempty"`
 	// Healthy says that it has what the policies now want, and is healthy with that.
 	Healthy bool `json:"healthy,omitempty"`
-	// Kept lists the fields in which that is still the failed write's value.
+	// Kept lists the Setting of each failed change that the policies still want. A failure can have several for one field.
 	Kept []string `json:"kept,omitempty"`
 	// Edited says that one of its policies has had a new revision since the failure.
 	Edited bool `json:"edited,omitempty"`
