@@ -275,3 +275,13 @@ func (l *ledger) journalEntry(step Step) *Step {
 	l.Journal = append(l.Journal, step)
 	return &l.Journal[len(l.Journal)-1]
 }
+
+// dropJournalEntry takes out an entry that journalEntry has just returned.
+func (l *ledger) dropJournalEntry(entry *Step) {
+	for i := range l.Journal {
+		if &l.Journal[i] == entry {
+			l.Journal = slices.Delete(l.Journal, i, i+1)
+			return
+		}
+	}
+}

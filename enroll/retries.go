@@ -17,12 +17,7 @@ func (l *ledger) journalFailure(key attemptKey, message string) {
 	entry.Error = message
 	refusal := feature.Digest(message)
 	if entry.Operation == "" && refusal == a.Refusal {
-		for i := range l.Journal {
-			if &l.Journal[i] == entry {
-				l.Journal = slices.Delete(l.Journal, i, i+1)
-				break
-			}
-		}
+		l.dropJournalEntry(entry)
 	}
 	a.Refusal = refusal
 	l.Attempts[key] = a

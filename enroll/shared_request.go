@@ -1,9 +1,6 @@
 package enroll
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // A Writer may queue a write, to share its request with other members'. The attempt counts as running from
 // then on. The history lists the write only once it has gone out or been given up, with its operation or its error.
@@ -20,12 +17,7 @@ func (l *ledger) withholdFromHistory(key attemptKey) {
 	entry := l.journalEntry(a.Step)
 	a.Unlisted = new(*entry)
 	l.Attempts[key] = a
-	for i := range l.Journal {
-		if &l.Journal[i] == entry {
-			l.Journal = slices.Delete(l.Journal, i, i+1)
-			return
-		}
-	}
+	l.dropJournalEntry(entry)
 }
 
 // releaseToHistory moves it back, with the operation that it has got, if any.
