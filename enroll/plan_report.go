@@ -73,7 +73,7 @@ func (p *planner) askingReport() rollout.Report {
 func (p *planner) condition() rollout.Condition {
 	condition := rollout.Well
 	for name, f := range p.Record.Features {
-		if isFailing(f.Health, f.HealthOverdue) {
+		if f.Failing() {
 			return rollout.Failing
 		}
 		// A feature that another rollout has just written does not move the cluster back, so that rollouts share their first clusters.

@@ -29,7 +29,7 @@ func TestAlertsLinkToTheRunbook(t *testing.T) {
 	t.Parallel()
 	var anchors []string
 	for _, heading := range captured(`(?m)^## (.+)$`, projectFile(t, "docs/runbook.md")) {
-		anchors = append(anchors, strings.ReplaceAll(strings.ToLower(heading), " ", "-"))
+		anchors = append(anchors, anchorOf(heading))
 	}
 	for name, entry := range declaredAlerts(t) {
 		if !slices.Contains(anchors, name) {

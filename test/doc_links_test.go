@@ -52,12 +52,17 @@ func manualPages(t *testing.T) (pages []string) {
 	return pages
 }
 
-// anchorsOf names a page's headings as GitHub does.
 func anchorsOf(markdown string) (anchors []string) {
-	punctuation := regexp.MustCompile(`[^\w -]`)
 	for _, heading := range captured(`(?m)^#+ (.+)$`, markdown) {
-		words := punctuation.ReplaceAllString(strings.ToLower(heading), "")
-		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+		anchors = append(anchors, anchorOf(heading))
 	}
 	return anchors
+}
+
+var headingPunctuation = regexp.MustCompile(`[^\w -]`)
+
+// anchorOf names a heading as GitHub does.
+func anchorOf(heading string) string {
+	words := headingPunctuation.ReplaceAllString(strings.ToLower(heading), "")
+	return strings.ReplaceAll(words, " ", "-")
 }

@@ -108,8 +108,7 @@ func clusterOf(r enroll.Record) cluster {
 // failingFeatures returns the features that would each make the cluster unhealthy by itself.
 func failingFeatures(r enroll.Record) (names []feature.Name) {
 	for _, def := range feature.All {
-		alone := enroll.Record{State: r.State, Features: map[feature.Name]enroll.FeatureStatus{def.Name: r.Features[def.Name]}}
-		if alone.Unhealthy() {
+		if r.State != enroll.Removed && r.Features[def.Name].Failing() {
 			names = append(names, def.Name)
 		}
 	}
