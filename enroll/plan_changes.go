@@ -185,17 +185,23 @@ func (in *Input) bounded(changes rollout.Changes, block feature.Path) rollout.Ch
 	for _, id := range changes.Policies() {
 		own := changes.From(id)
 		if len(own) > mostChangesFromPolicy {
-			values := []any{in.asWritten(id, block)}
-			for _, c := range own {
-				if c.FromDefault {
-					values = append(values, c.Field, c.Value)
-				}
-			}
-			own = rollout.Changes{{Policy: id, Field: string(block), Value: feature.Digest(values...)}}
+			withDefault := slices.ContainsFunc(own, func(c rollout.Change) bool { return c.FromDefault })
+			own = rollout.Changes{{Policy: id, Field: string(block), Value: in.foldedValue(id, block, withDefault)}}
 		}
 		kept = append(kept, own...)
 	}
 	return kept
+}
+
+// foldedValue digests a whole block as a policy has it, and with withDefault the fleet default of that feature too.
+func (in *Input) foldedValue(policyID string, block feature.Path, withDefault bool) string {
+	values := []any{in.asWritten(policyID, block)}
+	for _, def := range feature.All {
+		if withDefault && featureField(def.Name) == block {
+			values = append(values, in.Observed.Features[def.Name].Default)
+		}
+	}
+	return feature.Digest(values...)
 }
 
 // featureOf returns the feature that a change is to, and the field's path in its spec. For any other change it returns nil.
@@ -212,7 +218,9 @@ func featureOf(c rollout.Change) (*feature.Definition, feature.Path) {
 func (in *Input) stillWants(c rollout.Change) bool {
 	def, path := featureOf(c)
 	if def == nil || c.Value == rollout.Dropped {
-		return cmp.Or(in.asWritten(c.Policy, feature.Path(c.Field)), rollout.Dropped) == c.Value
+		field := feature.Path(c.Field)
+		asWritten := cmp.Or(in.asWritten(c.Policy, field), rollout.Dropped)
+		return slices.Contains([]string{asWritten, in.foldedValue(c.Policy, field, false), in.foldedValue(c.Policy, field, true)}, c.Value)
 	}
 	if wanted, isWanted := in.Desired.Features[def.Name].Get(path); isWanted {
 		return feature.Digest(wanted) == c.Effective()

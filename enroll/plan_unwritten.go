@@ -42,7 +42,7 @@ func (p *planner) unwrittenChanges(place rollout.Place, def *feature.Definition)
 	case place.Kind == rollout.Inherited:
 		return p.broughtByFormat1(place, def)
 	case place.Kind == rollout.Witness && place.Key == string(specKey(def.Name)):
-		return p.witnessed(place)
+		return p.witnessed(place, p.stillWants)
 	case place.Progress == rollout.Given && place.Key == string(specKey(def.Name)):
 		return p.broughtByRegistering(place)
 	default:
@@ -58,48 +58,6 @@ func (p *planner) broughtByRegistering(place rollout.Place) rollout.Changes {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(place.Changes), func(c rollout.Change) bool { return !p.stillWants(c) })
-}
-
-// witnessed returns those of a place's changes that the cluster has, and can prove for its stage.
-func (p *planner) witnessed(place rollout.Place) rollout.Changes {
-	return slices.DeleteFunc(slices.Clone(place.Changes), func(c rollout.Change) bool {
-		isInStage := place.Stages[c.Policy].Stage == p.Selection.Gate.Stages[c.Policy].Stage
-		return !isInStage || !p.stillWants(c)
-	})
-}
-
-// witnessedSetting returns the watch for a witness's place that is not about a feature, if the cluster has what the policies want of it.
-func (p *planner) witnessedSetting(place rollout.Place) (watch, bool) {
-	if place.Kind != rollout.Witness || p.stillWanted[attemptKey(place.Key)] {
-		return watch{}, false
-	}
-	for _, w := range p.settingWatches() {
-		if string(w.Key) != place.Key {
-			continue
-		}
-		w.Place = place.Number
-		w.Changes = p.witnessed(place)
-		w.Progress = rollout.Written
-		w.Since = p.Now
-		w.LandedAt = p.Now
-		w.Labels = p.labelsDigest()
-		return w, len(w.Changes) > 0 && p.evidenceFor(w).inPlace
-	}
-	return watch{}, false
-}
-
-// settingWatches says what to watch of each setting that has no health, and that an edit can replace and bring back.
-func (p *planner) settingWatches() []watch {
-	containerd := feature.Containerd.Fields(feature.Containerd.Sendable(p.Desired.Cluster.ContainerdConfig))
-	watches := []watch{
-		{Key: clusterKey(SetLabels), Action: SetLabels, watched: watched{MembershipLabels: p.Desired.Fleet.Labels}},
-		{Key: clusterKey(UpdateContainerd), Action: UpdateContainerd, watched: watched{Values: valuesAt(containerd, containerd.Paths())}},
-	}
-	for _, scope := range p.Desired.Fleet.Scopes {
-		binding := Step{Action: Bind, Resource: p.bindingName(scope)}
-		watches = append(watches, watch{Key: binding.key(), Action: Bind, watched: watched{Scope: scope}})
-	}
-	return watches
 }
 
 // broughtByFormat1 returns a feature's settings from the policy whose rollout had reached the cluster before the upgrade.

@@ -73,7 +73,6 @@ func (p *planner) evidenceFor(w watch) evidence {
 	}
 	member := p.usableMembership()
 	enrolling := p.enrolling()
-	isBound := slices.ContainsFunc(p.Observed.Bindings, func(b Binding) bool { return b.Scope == w.Scope })
 	switch w.Action {
 	case Register:
 		// A membership that is still being created shows nothing yet.
@@ -87,7 +86,7 @@ func (p *planner) evidenceFor(w watch) evidence {
 		_, e.inPlace = p.Observed.Features[w.Feature]
 	case Bind, Unbind:
 		e.known = enrolling && member != nil
-		e.inPlace = isBound == (w.Action == Bind)
+		e.inPlace = p.hasWatchedBinding(w) == (w.Action == Bind)
 	case HandOver:
 		e.known = enrolling && member != nil
 		e.inPlace = e.known && member.Labels[OwnerLabel] == ""
@@ -100,6 +99,13 @@ func (p *planner) evidenceFor(w watch) evidence {
 		return p.specEvidence(w, e)
 	}
 	return e
+}
+
+// hasWatchedBinding reports whether the member has the binding that a write made or removed. A witness of a removal knows no scope.
+func (p *planner) hasWatchedBinding(w watch) bool {
+	return slices.ContainsFunc(p.Observed.Bindings, func(b Binding) bool {
+		return b.Scope == w.Scope || p.unbindingStep(b).key() == w.Key
+	})
 }
 
 func (p *planner) specEvidence(w watch, e evidence) evidence {

@@ -111,6 +111,9 @@ func specKey(name feature.Name) attemptKey { return attemptKey("Spec/" + name) }
 // clusterKey is the key of an action that a cluster has only one attempt at.
 func clusterKey(action Action) attemptKey { return attemptKey(action) }
 
+// isOf reports whether this is the key of an action that has one for each resource.
+func (k attemptKey) isOf(action Action) bool { return strings.HasPrefix(string(k), string(action)+"/") }
+
 // digest is the same for two steps when the second would only repeat the first. It is stored.
 func (s Step) digest() string {
 	if s.intent != "" {
