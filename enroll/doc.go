@@ -20,7 +20,8 @@
 //	plan_hold.go         what the wide holds leave of a plan
 //	wide_hold.go         the wide holds themselves; wide_hold_fit.go says which a cluster is under
 //	run_holds.go         reading the holds again before a write
-//	plan_report.go       what the cluster tells the rollouts
+//	plan_report.go       what the cluster tells the rollouts; plan_lacks.go has what it cannot ask for
+//	plan_witness.go      proving a change again after its soak was cut short
 //	plan_restore.go      the specs that a member had in health, and which writes only bring one back
 //	plan_restpoint.go    the same for bindings, labels and containerdConfig, which have no health
 //	plan_takeback.go     removing a feature that never became healthy, once the edit that added it is undone

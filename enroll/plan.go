@@ -75,12 +75,12 @@ func (p *planner) planManaged() {
 // planEnrollment is the order in which a managed cluster is planned.
 func (p *planner) planEnrollment() {
 	if obstacle := p.obstacle(); obstacle != nil {
-		p.report(obstacle)
+		p.stopAt(obstacle)
 		return
 	}
 	p.report(p.policiesNotReady())
 	if obstacle := p.planMembership(); obstacle != nil {
-		p.report(obstacle)
+		p.stopAt(obstacle)
 		return
 	}
 	p.dropDefaultsAwaitingIssuer()

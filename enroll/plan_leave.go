@@ -27,16 +27,16 @@ func (p *planner) planLeaving() {
 		return
 	}
 	if obstacle := p.obstacle(); obstacle != nil {
-		p.report(obstacle)
+		p.stopAt(obstacle)
 		return
 	}
 	p.report(p.policiesNotReady())
 	if p.membership() == nil {
-		p.report(p.gkeStillRegistering()) // nothing else keeps a cluster without one from having left
+		p.stopAt(p.gkeStillRegistering()) // nothing else keeps a cluster without one from having left
 		return
 	}
 	if obstacle := p.planMembership(); obstacle != nil {
-		p.report(obstacle)
+		p.stopAt(obstacle)
 		return
 	}
 	p.ledger.UnnamedDefaults = nil

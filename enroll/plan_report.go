@@ -1,7 +1,6 @@
 package enroll
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -36,7 +35,7 @@ func (p *planner) writeReport() {
 	}
 	report.Returned = last.Returned
 	if !gate.Behind {
-		report.Lacks = p.lacks() // the problems of older revisions say nothing about the live ones
+		report.Lacks, report.Delayed = p.lacks() // the problems of older revisions say nothing about the live ones
 	}
 	report.Stages = gate.Stages.Only(slices.AppendSeq(carriedBy(p.asks).Policies(), maps.Keys(report.Lacks)))
 	for _, f := range gate.Failures {
@@ -88,59 +87,6 @@ func (p *planner) condition() rollout.Condition {
 		return rollout.Failing
 	}
 	return condition
-}
-
-// lacks returns, for each policy that cannot be applied to the cluster, the reason.
-func (p *planner) lacks() map[string]string {
-	lacks := map[string]string{}
-	for _, trouble := range p.problems {
-		givenUpForNow := trouble.State == Retrying && p.gated() && !p.ledger.watchesAnything(p.Selection.Gate, p.Now)
-		if !reasons[trouble.Reason].lasts() && !givenUpForNow {
-			continue
-		}
-		for _, id := range p.policiesStoppedBy(trouble) {
-			if lacks[id] == "" {
-				lacks[id] = string(trouble.Reason)
-			}
-		}
-	}
-	for _, id := range p.policiesOutOfTurn() {
-		lacks[id] = cmp.Or(lacks[id], string(FeatureOrder))
-	}
-	if p.writes == readOnly {
-		for _, id := range carriedBy(p.Steps).Policies() {
-			lacks[id] = string(ReadOnly)
-		}
-	}
-	return lacks
-}
-
-// policiesOutOfTurn returns the policies of whose rollouts the cluster would otherwise seem to need nothing. A feature
-// that waits for another asks for no place yet, and its stage must not be passed for that.
-func (p *planner) policiesOutOfTurn() (ids []string) {
-	for _, trouble := range p.problems {
-		if trouble.Reason != FeatureOrder || !p.gated() {
-			continue
-		}
-		for _, id := range p.policiesStoppedBy(trouble) {
-			isInRollout := slices.Contains(carriedBy(p.asks).Policies(), id) || p.ledger.awaitsVerdictOn(id) || slices.Contains(carriedBy(p.ready).Policies(), id)
-			if !isInRollout {
-				ids = append(ids, id)
-			}
-		}
-	}
-	return ids
-}
-
-// policiesStoppedBy returns the policies that name a problem's feature, or all for a problem of the whole cluster.
-func (p *planner) policiesStoppedBy(trouble *problem) []string {
-	if trouble.policies != nil {
-		return trouble.policies
-	}
-	if trouble.feature == "" {
-		return p.Desired.Policies
-	}
-	return p.policiesNaming(trouble.feature)
 }
 
 // ledgerOnHold returns the ledger of a cluster that is on hold.

@@ -17,6 +17,8 @@ type planner struct {
 	// every later step waits. memberName is its name in either case.
 	member     *Membership
 	memberName MembershipName
+	// stoppedAt is the problem past which nothing was planned, if there was one.
+	stoppedAt *problem
 	// awaitingLateDefault says that a fleet default may still land on the membership.
 	awaitingLateDefault bool
 	// stillWanted holds the keys of the attempts that this plan has a use for.
@@ -47,6 +49,12 @@ func (p *planner) report(trouble *problem) {
 	if trouble != nil {
 		p.problems = append(p.problems, trouble)
 	}
+}
+
+// stopAt notes a problem that ends the planning.
+func (p *planner) stopAt(obstacle *problem) {
+	p.stoppedAt = obstacle
+	p.report(obstacle)
 }
 
 // warn notes something that does not stop enrollment but needs a look.

@@ -155,6 +155,8 @@ func TestOfRollout(t *testing.T) {
 		"stuck":                       {open(rollout.Progressing, func(r *store.Rollout) { r.Stuck = true }), want{NeedsPerson, Stuck, ""}},
 		"a cluster left out":          {func(r *Rollout) { r.Status.Rollout.NotReached = 1 }, want{NeedsPerson, NotReached, "--max-unreached"}},
 		"a project left out":          {func(r *Rollout) { r.Status.Rollout.Unreadable = 1 }, want{NeedsPerson, NotReached, ""}},
+		"a cluster that is only late": {func(r *Rollout) { r.Status.Rollout.NotReached, r.Status.Rollout.Delayed = 1, 1 }, want{Underway, NotReached, ""}},
+		"one late, and one left out":  {func(r *Rollout) { r.Status.Rollout.NotReached, r.Status.Rollout.Delayed = 2, 1 }, want{NeedsPerson, NotReached, ""}},
 		"as many as are allowed":      {func(r *Rollout) { r.Status.Rollout.NotReached, r.MostUnreached = 2, 2 }, want{Reached, "", ""}},
 		"a tolerated failure":         {func(r *Rollout) { r.Status.Rollout.Failures = []store.Failure{{}} }, want{Reached, "", "1 failed"}},
 		"nothing but failures":        {func(r *Rollout) { r.Status.Rollout.LiveFailed = true }, want{NeedsPerson, Failed, ""}},

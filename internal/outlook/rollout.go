@@ -114,8 +114,13 @@ func ofClosed(r Rollout) Verdict {
 	if closed.LiveFailed && !isProven {
 		return needsPerson(Failed, sentences(message, "New clusters are not given this revision"), "enroller rollout status "+shell.Quote(r.ID)+" has each failure. Correct the policy, or roll it back.")
 	}
-	if max(closed.NotReached, stuck)+closed.Unreadable > r.MostUnreached && r.Status.Mode != policy.DryRun {
+	leftOut := max(closed.NotReached-closed.Delayed, stuck) + closed.Unreadable
+	switch {
+	case r.Status.Mode == policy.DryRun:
+	case leftOut > r.MostUnreached:
 		return needsPerson(NotReached, message, "enroller status --policy "+shell.Quote(r.ID)+" has each cluster's fix. To go on without them, pass --max-unreached.")
+	case closed.Delayed > 0:
+		return underway(NotReached, "%s", message)
 	}
 	return Verdict{Outcome: Reached, Message: message}
 }

@@ -169,7 +169,7 @@ func (c *Catalog) GateFor(recordID string) *rollout.Gate {
 // IsNews reports whether a scan's forecast for a cluster may tell the rollouts anything.
 func (c *Catalog) IsNews(recordID string, forecast rollout.Report) bool {
 	known := c.state.Reports[recordID].Report
-	return len(forecast.Asks)+len(known.Asks) > 0 || !maps.Equal(forecast.Lacks, known.Lacks) || !maps.Equal(forecast.Stages, known.Stages)
+	return len(forecast.Asks)+len(known.Asks) > 0 || !forecast.LacksTheSame(known) || !maps.Equal(forecast.Stages, known.Stages)
 }
 
 // Ungated returns the catalog as it will be once every rollout has reached every cluster.

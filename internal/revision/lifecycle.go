@@ -140,6 +140,7 @@ func asIfAlwaysLive(status store.PolicyStatus, now time.Time) store.PolicyStatus
 func withProgress(status store.PolicyStatus, progress rollout.Status, now time.Time) store.PolicyStatus {
 	r := status.Rollout
 	r.NotReached = progress.NotReached()
+	r.Delayed = progress.Delayed
 	r.Stuck = progress.Stuck
 	r.Rejudging = progress.Rejudging
 	r.Failures = nil

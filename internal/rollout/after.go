@@ -145,7 +145,7 @@ func (p precedence) whyNotDone(id string, hasWritesDue bool) (why string, lasts 
 		return "whose rollout comes first.", false
 	case p.untested[id]:
 		// Its healthy clusters are looked for only once its rollout has closed.
-		return "which has worked on none of its clusters yet. Its status says why.", !first.Open
+		return "which has worked on none of its clusters yet. Its status says why.", !first.Open && p.delayed(id) == 0
 	default:
 		return "", false
 	}

@@ -32,6 +32,7 @@ func (t *turn) closeFinishedRollouts() map[string]Status {
 	for _, id := range slices.Sorted(maps.Keys(statuses)) {
 		status := statuses[id]
 		status.Unreached = t.unreached(id)
+		status.Delayed = t.delayed(id)
 		status.Failures = t.failuresOf(id, waiting)
 		if status.Phase == Complete {
 			t.passLastWave(id)

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 )
@@ -33,6 +34,8 @@ type Report struct {
 	Reviews []Review `json:"reviews,omitempty"`
 	// Lacks gives, for each policy whose revision it lacks and cannot ask for, the record's reason.
 	Lacks map[string]string `json:"lacks,omitempty"`
+	// Delayed names those of Lacks that need nobody to act. The cluster asks for their changes when its wait is over.
+	Delayed []string `json:"delayed,omitempty"`
 	// Held says that it is on hold, and has a policy with stages. It cannot tell whether a fleet default would change it.
 	Held bool `json:"held,omitempty"`
 	// Stages has the policies whose changes it asks for or whose revisions it lacks, and with Held all of its policies.
@@ -137,4 +140,9 @@ func DecodeReport(text string) Report {
 		return Report{}
 	}
 	return r
+}
+
+// LacksTheSame reports whether two reports lack the same revisions, for the same reasons.
+func (r Report) LacksTheSame(other Report) bool {
+	return maps.Equal(r.Lacks, other.Lacks) && slices.Equal(r.Delayed, other.Delayed)
 }

@@ -31,6 +31,8 @@ type stageFacts struct {
 	passed bool
 	// lacking counts its clusters that lack the revision and cannot be written, and unreadable the projects that may hide some.
 	lacking, unreadable int
+	// delayed says that one of those that lack it will ask for it without anybody's help.
+	delayed bool
 }
 
 // stageOutcome says whether a stage has ended, or why not.
@@ -53,6 +55,8 @@ func (f stageFacts) outcome() stageOutcome {
 		return stageEnded
 	case f.passed && !f.tried:
 		return stageEnded
+	case f.delayed:
+		return stageUnderway
 	case f.lacking > 0:
 		return stageOutOfReach
 	case f.tried:
@@ -67,14 +71,14 @@ func (f stageFacts) outcome() stageOutcome {
 // stageBook holds how every stage stands. Giving a place changes nothing in it that a later stage goes by.
 type stageBook struct {
 	*turn
-	busy map[stageID]bool
+	busy, delayed map[stageID]bool
 	// held counts the clusters that are on hold, whether or not they lack the revision.
 	lacking, held map[stageID]int
 	trials        map[trialID]Trial
 }
 
 func (t *turn) newStageBook(waiting []waitingWrite) stageBook {
-	b := stageBook{turn: t, busy: map[stageID]bool{}, lacking: t.lackingByStage(), held: map[stageID]int{}, trials: map[trialID]Trial{}}
+	b := stageBook{turn: t, busy: map[stageID]bool{}, delayed: t.delayedStages(), lacking: t.lackingByStage(), held: map[stageID]int{}, trials: map[trialID]Trial{}}
 	for _, w := range waiting {
 		for _, c := range w.changes() {
 			stage, _ := t.reportedIn(w.Report, c.Policy)
@@ -125,6 +129,18 @@ func (t *turn) lackingByStage() map[stageID]int {
 	return lacking
 }
 
+// delayedStages returns the stages that have a cluster which is yet to ask for its changes.
+func (t *turn) delayedStages() map[stageID]bool {
+	delayed := map[stageID]bool{}
+	for _, filed := range t.Reports {
+		for _, id := range filed.Report.Delayed {
+			stage, _ := t.reportedIn(filed.Report, id)
+			delayed[stage] = true
+		}
+	}
+	return delayed
+}
+
 // firstUnended returns the first stage before one that has not ended for a change, if there is any.
 func (b stageBook) firstUnended(c Change, own stageID) (stageID, stageFacts, bool) {
 	if before := (stageID{policy: c.Policy, number: noStage}); b.busy[before] {
@@ -149,6 +165,7 @@ func (b stageBook) facts(c Change, stage stageID) stageFacts {
 		proven:     trial.Proven,
 		passed:     results.AllPassed || slices.Contains(results.Passed, name),
 		lacking:    b.lacking[stage],
+		delayed:    b.delayed[stage],
 		unreadable: b.policies[c.Policy].Unreadable,
 	}
 	if c.FromDefault && b.held[stage] > 0 {

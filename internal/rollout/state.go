@@ -116,9 +116,9 @@ func (s State) Concerned(reports []Filed) []string {
 	}
 	for _, filed := range reports {
 		addAsks(filed.Report)
-		before := s.Reports[filed.Cluster.Record].Report.Lacks
-		if !maps.Equal(before, filed.Report.Lacks) {
-			add(slices.Collect(maps.Keys(before))...)
+		before := s.Reports[filed.Cluster.Record].Report
+		if !before.LacksTheSame(filed.Report) {
+			add(slices.Collect(maps.Keys(before.Lacks))...)
 			add(slices.Collect(maps.Keys(filed.Report.Lacks))...)
 		}
 	}

@@ -42,7 +42,7 @@ const (
 
 // Status is one policy's rollout as people see it.
 type Status struct {
-	// Idle says that the policy had no open rollout, so only Unreached, Failures and StageResults are set.
+	// Idle says that the policy had no open rollout, so only Unreached, Delayed, Failures and StageResults are set.
 	Idle  bool
 	Phase Phase
 	// Message says where it stands, without what Unreached says.
@@ -67,6 +67,8 @@ type Status struct {
 	Restoring RestoreCount
 	// Unreached counts, by reason, the clusters that lack the revision and are not waiting for it.
 	Unreached map[string]int
+	// Delayed counts those of them that need nobody to act.
+	Delayed int
 	// Worked says that some cluster has been healthy with a change of the live revision.
 	Worked bool
 	// Stuck says that it is progressing, and will get no further until a person acts, other than by approving one of its own stages.
@@ -303,4 +305,15 @@ func (t *turn) unreached(id string) map[string]int {
 		counts[reason]++
 	}
 	return counts
+}
+
+// delayed counts the clusters that will ask for a policy's revision once their wait for something else is over.
+func (t *turn) delayed(id string) int {
+	count := 0
+	for _, filed := range t.Reports {
+		if slices.Contains(filed.Report.Delayed, id) {
+			count++
+		}
+	}
+	return count
 }

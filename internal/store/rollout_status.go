@@ -33,6 +33,8 @@ type Rollout struct {
 	// projects and folders that the last scan of the policy's clusters could not read.
 	NotReached int `json:"notReached"`
 	Unreadable int `json:"unreadable,omitempty"`
+	// Delayed counts those of NotReached that only wait for Google or for another feature, and need nobody to act.
+	Delayed int `json:"delayed,omitempty"`
 	// Restoring is set while a halt has clusters to restore, or has restored them.
 	Restoring rollout.RestoreCount `json:"restoring,omitzero"`
 
