@@ -185,23 +185,37 @@ func (in *Input) bounded(changes rollout.Changes, block feature.Path) rollout.Ch
 	for _, id := range changes.Policies() {
 		own := changes.From(id)
 		if len(own) > mostChangesFromPolicy {
-			withDefault := slices.ContainsFunc(own, func(c rollout.Change) bool { return c.FromDefault })
-			own = rollout.Changes{{Policy: id, Field: string(block), Value: in.foldedValue(id, block, withDefault)}}
+			value := in.foldedValue(id, block)
+			if slices.ContainsFunc(own, func(c rollout.Change) bool { return c.FromDefault }) {
+				value = in.foldedValueWithDefault(id, block)
+			}
+			own = rollout.Changes{{Policy: id, Field: string(block), Value: value}}
 		}
 		kept = append(kept, own...)
 	}
 	return kept
 }
 
-// foldedValue digests a whole block as a policy has it, and with withDefault the fleet default of that feature too.
-func (in *Input) foldedValue(policyID string, block feature.Path, withDefault bool) string {
+// foldedValue digests a whole block as a policy has it.
+func (in *Input) foldedValue(policyID string, block feature.Path) string {
+	return feature.Digest(in.asWritten(policyID, block))
+}
+
+// foldedValueWithDefault is foldedValue for a feature's block, some of whose fields come from the fleet default.
+func (in *Input) foldedValueWithDefault(policyID string, block feature.Path) string {
 	values := []any{in.asWritten(policyID, block)}
 	for _, def := range feature.All {
-		if withDefault && featureField(def.Name) == block {
+		if featureField(def.Name) == block {
 			values = append(values, in.Observed.Features[def.Name].Default)
 		}
 	}
 	return feature.Digest(values...)
+}
+
+// isCurrentFold reports whether a change stands for a whole block, as that is now.
+func (in *Input) isCurrentFold(c rollout.Change) bool {
+	block := feature.Path(c.Field)
+	return c.Value == in.foldedValue(c.Policy, block) || c.Value == in.foldedValueWithDefault(c.Policy, block)
 }
 
 // featureOf returns the feature that a change is to, and the field's path in its spec. For any other change it returns nil.
@@ -218,9 +232,8 @@ func featureOf(c rollout.Change) (*feature.Definition, feature.Path) {
 func (in *Input) stillWants(c rollout.Change) bool {
 	def, path := featureOf(c)
 	if def == nil || c.Value == rollout.Dropped {
-		field := feature.Path(c.Field)
-		asWritten := cmp.Or(in.asWritten(c.Policy, field), rollout.Dropped)
-		return slices.Contains([]string{asWritten, in.foldedValue(c.Policy, field, false), in.foldedValue(c.Policy, field, true)}, c.Value)
+		asWritten := cmp.Or(in.asWritten(c.Policy, feature.Path(c.Field)), rollout.Dropped)
+		return c.Value == asWritten || in.isCurrentFold(c)
 	}
 	if wanted, isWanted := in.Desired.Features[def.Name].Get(path); isWanted {
 		return feature.Digest(wanted) == c.Effective()

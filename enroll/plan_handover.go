@@ -13,7 +13,7 @@ func (p *planner) planHandOver() {
 	p.report(p.policiesNotReady())
 	if p.enrolling() {
 		p.recordWhatIsHandedOver()
-		p.report(p.planRemovingOwnerLabel())
+		p.stopAt(p.planRemovingOwnerLabel())
 	}
 	if m := p.Record.Membership; m != nil {
 		p.Record.Membership = &MembershipStatus{Name: m.Name, Outcome: Unmanaged}

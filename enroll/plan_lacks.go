@@ -8,17 +8,17 @@ import "slices"
 // lacks returns, for each policy that cannot be applied to the cluster now, the reason. delayed names those
 // of them that only have to wait for something that ends by itself.
 func (p *planner) lacks() (lacks map[string]string, delayed []string) {
-	lacks = p.lastingLacks()
+	lacks = p.lacksToGoOnWithout()
 	for _, trouble := range p.problems {
 		if !p.gated() || !p.keepsFromAsking(trouble) {
 			continue
 		}
 		for _, id := range p.policiesStoppedBy(trouble) {
-			if lacks[id] != "" || p.takesPartIn(id) {
+			if lacks[id] != "" || p.asksOrIsWatchedFor(id) {
 				continue
 			}
 			lacks[id] = string(trouble.Reason)
-			if trouble.Fix == "" {
+			if trouble.endsByItself(p.problems) {
 				delayed = append(delayed, id)
 			}
 		}
@@ -27,8 +27,9 @@ func (p *planner) lacks() (lacks map[string]string, delayed []string) {
 	return lacks, delayed
 }
 
-// lastingLacks returns the reason for each policy that no rollout should wait to see on the cluster.
-func (p *planner) lastingLacks() map[string]string {
+// lacksToGoOnWithout returns the reason for each policy that no rollout should wait to see on the cluster:
+// its problem lasts, or a fault keeps it from starting its write.
+func (p *planner) lacksToGoOnWithout() map[string]string {
 	lacks := map[string]string{}
 	for _, trouble := range p.problems {
 		givenUpForNow := trouble.State == Retrying && p.gated() && !p.ledger.watchesAnything(p.Selection.Gate, p.Now)
@@ -58,8 +59,9 @@ func (p *planner) keepsFromAsking(trouble *problem) bool {
 	return !wasProposed || trouble.Reason == FeatureOrder // a write that is out of turn is only shown
 }
 
-// takesPartIn reports whether a policy's rollout knows that it has to wait for the cluster.
-func (p *planner) takesPartIn(policyID string) bool {
+// asksOrIsWatchedFor reports whether the cluster asks for a place for a policy's changes, or has one. That
+// policy's rollout then waits for it anyway.
+func (p *planner) asksOrIsWatchedFor(policyID string) bool {
 	owners := carriedBy(slices.Concat(p.asks, p.ready)).Policies()
 	return slices.Contains(owners, policyID) || p.ledger.awaitsVerdictOn(policyID)
 }

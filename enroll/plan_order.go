@@ -67,6 +67,7 @@ func (p *planner) outOfTurn(name feature.Name) *problem {
 // awaitingHealth is the problem of a feature that waits for an earlier one. It has a fix only if waiting will not help.
 func (p *planner) awaitingHealth(name, earlier feature.Name) *problem {
 	trouble := newProblem(FeatureOrder, "%s waits until %s is healthy.", name, earlier)
+	trouble.awaits = earlier
 	if p.member == nil || !p.failsWithNoWriteDue(earlier) {
 		return trouble
 	}

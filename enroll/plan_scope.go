@@ -44,14 +44,14 @@ func (p *planner) ownsBinding(b Binding) bool {
 }
 
 // bindingName is the name that we give the binding to a scope. Its id has the same form as a membership's.
-func (p *planner) bindingName(scope string) string {
-	return p.memberName.String() + "/bindings/" + membershipIDs("enroller-"+scope, ClusterName{Name: scope})[0]
+func bindingName(member MembershipName, scope string) string {
+	return member.String() + "/bindings/" + membershipIDs("enroller-"+scope, ClusterName{Name: scope})[0]
 }
 
 func (p *planner) planBinding(scope string) Outcome {
 	step := Step{
 		Action:     Bind,
-		Resource:   p.bindingName(scope),
+		Resource:   bindingName(p.memberName, scope),
 		Summary:    "bind to scope " + scope,
 		Membership: p.memberName,
 		Scope:      scope,

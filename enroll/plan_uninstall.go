@@ -195,7 +195,9 @@ func (p *planner) removalOutOfTurn(name feature.Name) *problem {
 	for _, def := range feature.All {
 		comesAfter := slices.Contains(p.Desired.After[def.Name], name)
 		if comesAfter && p.removes(def) && !p.isRemoved(def) {
-			return newProblem(FeatureOrder, "%s is uninstalled once %s is gone.", name, def.Name)
+			trouble := newProblem(FeatureOrder, "%s is uninstalled once %s is gone.", name, def.Name)
+			trouble.awaits = def.Name
+			return trouble
 		}
 	}
 	return nil

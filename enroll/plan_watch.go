@@ -86,7 +86,7 @@ func (p *planner) evidenceFor(w watch) evidence {
 		_, e.inPlace = p.Observed.Features[w.Feature]
 	case Bind, Unbind:
 		e.known = enrolling && member != nil
-		e.inPlace = p.hasWatchedBinding(w) == (w.Action == Bind)
+		e.inPlace = e.known && p.hasWatchedBinding(w, member.Name) == (w.Action == Bind)
 	case HandOver:
 		e.known = enrolling && member != nil
 		e.inPlace = e.known && member.Labels[OwnerLabel] == ""
@@ -101,10 +101,12 @@ func (p *planner) evidenceFor(w watch) evidence {
 	return e
 }
 
-// hasWatchedBinding reports whether the member has the binding that a write made or removed. A witness of a removal knows no scope.
-func (p *planner) hasWatchedBinding(w watch) bool {
+// hasWatchedBinding reports whether the member is bound to the scope that a write was about. A witness of
+// a removal knows that scope only by its key, which holds the name that we give a binding to it.
+func (p *planner) hasWatchedBinding(w watch, member MembershipName) bool {
 	return slices.ContainsFunc(p.Observed.Bindings, func(b Binding) bool {
-		return b.Scope == w.Scope || p.unbindingStep(b).key() == w.Key
+		removal := Step{Action: Unbind, Resource: bindingName(member, b.Scope)}
+		return b.Scope == w.Scope || removal.key() == w.Key
 	})
 }
 

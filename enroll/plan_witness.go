@@ -24,7 +24,7 @@ func (p *planner) witnessedSetting(place rollout.Place) (watch, bool) {
 	if place.Kind != rollout.Witness || p.stillWanted[key] {
 		return watch{}, false
 	}
-	step, found := p.pastStep(place)
+	step, found := p.stepToWitness(place)
 	if !found {
 		return watch{}, false
 	}
@@ -43,9 +43,9 @@ func (p *planner) witnessedSetting(place rollout.Place) (watch, bool) {
 	return w, len(w.Changes) > 0 && p.evidenceFor(w).inPlace
 }
 
-// pastStep returns the step that the policies would now have sent under a place, had the cluster needed it.
+// stepToWitness returns the step that the policies would now have sent under a place, had the cluster needed it.
 // It has only what a watch takes from a step.
-func (p *planner) pastStep(place rollout.Place) (Step, bool) {
+func (p *planner) stepToWitness(place rollout.Place) (Step, bool) {
 	switch {
 	case p.leaving():
 		// Having left vouches for each step on the way.
@@ -54,7 +54,7 @@ func (p *planner) pastStep(place rollout.Place) (Step, bool) {
 		step := Step{Action: HandOver, carries: rollout.Changes{p.wordChange(membershipField)}}
 		return step, string(step.key()) == place.Key
 	}
-	for _, step := range p.pastEnrollingSteps(place.Changes) {
+	for _, step := range p.stepsWithoutHealth(place.Changes) {
 		if string(step.key()) == place.Key {
 			return step, true
 		}
@@ -64,9 +64,9 @@ func (p *planner) pastStep(place rollout.Place) (Step, bool) {
 	return unbinding, attemptKey(place.Key).isOf(Unbind)
 }
 
-// pastEnrollingSteps returns a step for each thing without health that an enrolled cluster may have been given.
-// One that can carry many changes gets those of tried that still stand.
-func (p *planner) pastEnrollingSteps(tried rollout.Changes) []Step {
+// stepsWithoutHealth returns a step for each thing without health that an enrolled cluster may have been given.
+// Labels and containerdConfig carry those of the tried changes that the policies still want.
+func (p *planner) stepsWithoutHealth(tried rollout.Changes) []Step {
 	standing := slices.DeleteFunc(slices.Clone(tried), func(c rollout.Change) bool { return !p.stillWants(c) })
 	containerd := feature.Containerd.Fields(feature.Containerd.Sendable(p.Desired.Cluster.ContainerdConfig))
 	steps := []Step{
@@ -79,7 +79,7 @@ func (p *planner) pastEnrollingSteps(tried rollout.Changes) []Step {
 		steps = append(steps, Step{Action: EnableFeature, Feature: def.Name, carries: p.enablingChange(def.Name)})
 	}
 	for _, scope := range p.Desired.Fleet.Scopes {
-		steps = append(steps, Step{Action: Bind, Resource: p.bindingName(scope), carries: p.bindingChange(), watch: watched{Scope: scope}})
+		steps = append(steps, Step{Action: Bind, Resource: bindingName(p.memberName, scope), carries: p.bindingChange(), watch: watched{Scope: scope}})
 	}
 	return steps
 }

@@ -2,6 +2,7 @@ package enroll
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/fleet-enroller/enroller/internal/feature"
@@ -19,6 +20,8 @@ type problem struct {
 
 	// feature is set for a problem that stops only that feature.
 	feature feature.Name
+	// awaits is set for a feature that is out of turn. It is the one that goes first.
+	awaits feature.Name
 	// policies is set for a problem that stops only their changes.
 	policies []string
 	// awaitsReadBack says that a write is done, and that the next read may show it.
@@ -35,6 +38,20 @@ func newProblem(reason Reason, format string, args ...any) *problem {
 func (p problem) withFix(format string, args ...any) *problem {
 	p.Fix = fmt.Sprintf(format, args...)
 	return &p
+}
+
+// endsByItself reports whether a problem is only a wait that needs nobody, given the cluster's other problems.
+func (p *problem) endsByItself(all []*problem) bool {
+	if p.Fix != "" || reasons[p.Reason].lasts() {
+		return false
+	}
+	for i, other := range all {
+		isAwaited := p.awaits != "" && other.feature == p.awaits
+		if isAwaited && !other.endsByItself(slices.Concat(all[:i], all[i+1:])) {
+			return false
+		}
+	}
+	return true
 }
 
 // flawProblem reports a field that the policies could not settle for this cluster.

@@ -130,7 +130,7 @@ func checkBuildpackRules(t *testing.T, source string) {
 	// The buildpack's go mod tidy needs the network. Like it, this resolves every uploaded package's imports.
 	broken := outputOf(t, source, "go", "list", "-e", "-test", "-deps", "-f", "{{with .Error}}{{.}}{{end}}", "./...")
 	if broken != "" {
-		t.Fatalf("the upload lacks a package; add it to .gcloudignore:\n%s", broken)
+		t.Fatalf("the upload lacks a package; add it to .gcloudignore, or run go mod download if it is another module's:\n%s", broken)
 	}
 }
 

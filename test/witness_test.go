@@ -35,6 +35,9 @@ expect:
     p: {rollout: {state: Complete, notReached: 0}}
 `
 
+// enforcingAgain is the number of the last step of interruptedSoak.
+const enforcingAgain = 3
+
 // numbered returns count entries of a YAML map.
 func numbered(count int, format string) string {
 	var entries []string
@@ -80,12 +83,26 @@ func TestEveryKindOfChangeGetsProofAfterItsSoakIsCutShort(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			dev, last := firstWriteAfterEdit(t, result, "dev"), firstWriteAfterEdit(t, result, "last")
-			if soaked := last.Sub(dev); soaked < 2*time.Hour {
-				t.Errorf("the next stage was written %s after dev, want at least its soak of 2h", soaked)
+			enforcedAgain := firstCallOfStep(t, result, enforcingAgain)
+			if !firstWriteAfterEdit(t, result, "dev").Before(enforcedAgain) {
+				t.Fatal("dev was not written before the policy was turned off, so no soak was cut short")
+			}
+			if soaked := firstWriteAfterEdit(t, result, "last").Sub(enforcedAgain); soaked < 2*time.Hour {
+				t.Errorf("the next stage was written %s after the policy was enforced again, want at least dev's soak of 2h", soaked)
 			}
 		})
 	}
+}
+
+func firstCallOfStep(t *testing.T, result *scenario.Result, step int) time.Time {
+	t.Helper()
+	for _, call := range result.Calls {
+		if call.Step == step {
+			return call.Time
+		}
+	}
+	t.Fatalf("step %d made no call", step)
+	return time.Time{}
 }
 
 func firstWriteAfterEdit(t *testing.T, result *scenario.Result, cluster string) time.Time {

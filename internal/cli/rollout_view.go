@@ -32,6 +32,7 @@ type namedRollout struct {
 	Failures          []store.Failure    `json:"failures"`
 	WaitingFor        rollout.WaitingFor `json:"waitingFor,omitempty"`
 	NotReached        int                `json:"notReached"`
+	Delayed           int                `json:"delayed,omitempty"`
 	Sequence          int64              `json:"sequence"`
 	Stage             string             `json:"stage,omitempty"`
 	// Approvals are those of this rollout.
@@ -78,6 +79,7 @@ func describeRollout(id string, status store.PolicyStatus, overview rollout.Over
 		Failures:          append([]store.Failure{}, r.Failures...),
 		WaitingFor:        r.WaitingFor,
 		NotReached:        r.NotReached,
+		Delayed:           r.Delayed,
 		Sequence:          r.Sequence,
 		Stage:             r.Stage,
 		Approvals:         slices.DeleteFunc(slices.Clone(r.Approvals), func(a store.Approval) bool { return a.Rollout != r.Sequence }),

@@ -28,6 +28,7 @@ type rolloutData struct {
 	Reached    int                  `json:"reached"`
 	Total      int                  `json:"total"`
 	NotReached int                  `json:"notReached"`
+	Delayed    int                  `json:"delayed,omitempty"`
 	Restoring  rollout.RestoreCount `json:"restoring,omitzero"`
 	StartedAt  time.Time            `json:"startedAt,omitzero"`
 	Failures   []store.Failure      `json:"failures,omitempty"`
@@ -120,6 +121,7 @@ func rolloutEvent(eventType, id string, status store.PolicyStatus) store.Event {
 		Reached:    r.Reached,
 		Total:      r.Total,
 		NotReached: r.NotReached,
+		Delayed:    r.Delayed,
 		Restoring:  r.Restoring,
 		StartedAt:  r.StartedAt,
 		Failures:   r.Failures,

@@ -67,7 +67,7 @@ func (o obstacles) earlierStage(w waitingWrite, id string) (obstacle, bool) {
 			continue
 		}
 		found := obstacle{policy: id, waitsFor: ForHealth, why: whyUnended(o.stage(stage).Name, facts), lasts: true}
-		if facts.outcome() == stageUnderway {
+		if facts.outcome().endsByItself() {
 			found.waitsFor = ForPolicy
 			found.lasts = false
 		}
@@ -80,6 +80,8 @@ func whyUnended(stage string, facts stageFacts) string {
 	const orSkipIt = "or take the stage out of rollout.stages."
 	noProof := "waiting for proof from stage " + stage
 	switch facts.outcome() {
+	case stageDelayed:
+		return noProof + ", where a cluster is delayed, and will ask for its place afterwards."
 	case stageLacksProof:
 		return noProof + ", where no write has stayed healthy. Correct the change, add a cluster that needs it, " + orSkipIt
 	case stageOutOfReach:

@@ -41,10 +41,14 @@ type stageOutcome int
 const (
 	stageEnded stageOutcome = iota
 	stageUnderway
+	stageDelayed
 	stageLacksProof
 	stageOutOfReach
 	stageUnreadable
 )
+
+// endsByItself reports whether a stage that has not ended needs nobody to act.
+func (o stageOutcome) endsByItself() bool { return o == stageUnderway || o == stageDelayed }
 
 // outcome is the rule that a stage ends only on proof, unless none of its clusters changes.
 func (f stageFacts) outcome() stageOutcome {
@@ -56,7 +60,7 @@ func (f stageFacts) outcome() stageOutcome {
 	case f.passed && !f.tried:
 		return stageEnded
 	case f.delayed:
-		return stageUnderway
+		return stageDelayed
 	case f.lacking > 0:
 		return stageOutOfReach
 	case f.tried:
@@ -105,15 +109,23 @@ func (t *turn) newStageBook(waiting []waitingWrite) stageBook {
 	return b
 }
 
-// lackingByStage counts the clusters that lack a revision and are not waiting for it. One whose stage is not known counts in each.
+// possibleStages returns the stage of a policy that a cluster reports, or every stage if that is not known.
+func (t *turn) possibleStages(r Report, policyID string) []stageID {
+	stage, known := t.reportedIn(r, policyID)
+	stages := []stageID{stage}
+	for !known && stage.number < len(t.settings(policyID).Stages) {
+		stage.number++
+		stages = append(stages, stage)
+	}
+	return stages
+}
+
+// lackingByStage counts the clusters that lack a revision and are not waiting for it.
 func (t *turn) lackingByStage() map[stageID]int {
 	lacking := map[stageID]int{}
 	for _, filed := range t.Reports {
 		for id := range filed.Report.Lacks {
-			stage, known := t.reportedIn(filed.Report, id)
-			lacking[stage]++
-			for !known && stage.number < len(t.settings(id).Stages) {
-				stage.number++
+			for _, stage := range t.possibleStages(filed.Report, id) {
 				lacking[stage]++
 			}
 		}
@@ -134,8 +146,9 @@ func (t *turn) delayedStages() map[stageID]bool {
 	delayed := map[stageID]bool{}
 	for _, filed := range t.Reports {
 		for _, id := range filed.Report.Delayed {
-			stage, _ := t.reportedIn(filed.Report, id)
-			delayed[stage] = true
+			for _, stage := range t.possibleStages(filed.Report, id) {
+				delayed[stage] = true
+			}
 		}
 	}
 	return delayed

@@ -230,7 +230,7 @@ func TestStageOutcome(t *testing.T) {
 		"it passed, and does not need this":    {stageFacts{passed: true, lacking: 1}, stageEnded},
 		"its failed cluster is gone":           {stageFacts{tried: true}, stageLacksProof},
 		"all that might change are held":       {stageFacts{lacking: 1}, stageOutOfReach},
-		"one of those left out is only late":   {stageFacts{lacking: 2, delayed: true}, stageUnderway},
+		"one of those left out is only late":   {stageFacts{lacking: 2, delayed: true}, stageDelayed},
 		"proof does not wait for a late one":   {stageFacts{tried: true, proven: true, lacking: 1, delayed: true}, stageEnded},
 		"its clusters may be in an unread one": {stageFacts{unreadable: 1}, stageUnreadable},
 	}
