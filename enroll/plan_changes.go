@@ -13,7 +13,7 @@ import (
 
 // This file says which policies' changes each kind of step carries.
 
-// mostChangesFromPolicy bounds the size of the rollouts' state. More than this in one write count as one change.
+// mostChangesFromPolicy bounds the size of the rollouts' state. Those beyond it in one write count as one change.
 const mostChangesFromPolicy = 48
 
 // asWritten digests a field's value as a policy has it. It is empty if the policy does not set the
@@ -178,22 +178,31 @@ func (p *planner) defaultChange(spec memberspec.Classified, decision memberspec.
 	return rollout.Change{Policy: owner, Field: string(block + "." + path), Value: feature.Digest(value), FromDefault: true}
 }
 
-// bounded folds the changes of each policy that has too many into one. That stands for the whole block
-// as the policy has it, with any default's values, so that it is the same change on every cluster.
+// bounded keeps each policy's first changes, in the order of their fields, and folds any others into one.
+// The folded change stands for the whole block as the policy has it, so any edit of the block makes it a new one.
+// The kept ones are what still ties the write to a failure or a stage from before that edit, and to the
+// smaller write of a cluster that has some of the values already.
 func (in *Input) bounded(changes rollout.Changes, block feature.Path) rollout.Changes {
 	var kept rollout.Changes
 	for _, id := range changes.Policies() {
 		own := changes.From(id)
 		if len(own) > mostChangesFromPolicy {
-			value := in.foldedValue(id, block)
-			if slices.ContainsFunc(own, func(c rollout.Change) bool { return c.FromDefault }) {
-				value = in.foldedValueWithDefault(id, block)
-			}
-			own = rollout.Changes{{Policy: id, Field: string(block), Value: value}}
+			folded := in.foldedChange(id, block, own)
+			slices.SortStableFunc(own, func(a, b rollout.Change) int { return cmp.Compare(a.Field, b.Field) })
+			own = append(own[:mostChangesFromPolicy], folded)
 		}
 		kept = append(kept, own...)
 	}
 	return kept
+}
+
+// foldedChange stands for all of a policy's changes to a block. It is the same change on every cluster.
+func (in *Input) foldedChange(policyID string, block feature.Path, changes rollout.Changes) rollout.Change {
+	value := in.foldedValue(policyID, block)
+	if slices.ContainsFunc(changes, func(c rollout.Change) bool { return c.FromDefault }) {
+		value = in.foldedValueWithDefault(policyID, block)
+	}
+	return rollout.Change{Policy: policyID, Field: string(block), Value: value}
 }
 
 // foldedValue digests a whole block as a policy has it.

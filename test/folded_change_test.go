@@ -127,7 +127,7 @@ func TestAFoldedChangeFailsLikeAChangeOfOneField(t *testing.T) {
 				saveWith(func(e *exemptions) { e.namespace = "risky" })(r, &saved)
 				r.wantPhase(rollout.Halted)
 				message, _ := r.Result().Records["acme_us-east1_other"]["message"].(string)
-				if isFolded := strings.Contains(message, "(features.policycontroller)"); isFolded != (fields == manyFields) {
+				if isFolded := strings.Contains(message, "(features.policycontroller, "); isFolded != (fields == manyFields) {
 					t.Fatalf("a change of %d fields is folded: %t. The record says: %s", fields, isFolded, message)
 				}
 
