@@ -72,9 +72,24 @@ func (a *awaitedRollout) look(ctx context.Context) (outlook.Verdict, error) {
 	a.reading.Status = status.Value
 	a.reading.EditPending = revision.HasPendingEdit(status, doc)
 	a.reading = a.reading.WithAwaited()
-	var err error
-	if !a.reading.EditPending && !status.Value.Rollout.Underway() {
-		a.reading.Waiting, err = a.Store.Records(ctx, store.Filter{Policy: id, State: enroll.Waiting})
+	if err := a.readWaiting(ctx); err != nil {
+		return outlook.Verdict{}, err
 	}
-	return outlook.OfRollout(a.reading), err
+	return outlook.OfRollout(a.reading), nil
+}
+
+// readWaiting brings the reading's waiting clusters up to date, with the rollouts that they may wait for.
+func (a *awaitedRollout) readWaiting(ctx context.Context) error {
+	a.reading.Waiting = nil
+	if !a.reading.NeedsRecords() {
+		return nil
+	}
+	waiting, err := a.Store.Records(ctx, store.Filter{Policy: a.reading.ID, State: enroll.Waiting})
+	if err != nil || len(waiting) == 0 {
+		return err
+	}
+	policies, err := readPolicies(ctx, a.Services)
+	a.reading.Waiting = waiting
+	a.reading.Movements = movements(policies)
+	return err
 }

@@ -141,6 +141,25 @@ func TestRolloutWaitGoesOnOnceThePolicyBeforeItIsPutRight(t *testing.T) {
 	d.rolloutWait(15*time.Minute, 0)
 }
 
+func TestRolloutWaitStopsAtAFeatureBehindAnotherPolicysPause(t *testing.T) {
+	const addGuard = `features: {policycontroller: {policyControllerHubConfig: {installSpec: enabled}}}, after: {configmanagement: policycontroller}`
+	for name, block := range map[string]string{
+		"without stages": "soak: 1m",
+		"with stages":    "soak: 1m, stages: [{name: dev, match: {names: [web-001]}}, {name: prod}]",
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := healthyTrio(t)
+			d.playSteps(`{feature: {project: acme-fleet, name: policycontroller}, then: 0s}`,
+				basePolicy("priority: 1, rollout: {soak: 1m, paused: true}, "+addGuard, "5m"))
+			d.pushed("two", block)
+			wantAll(t, d.rolloutWait(5*time.Minute, exitNeedsPerson), "needs a person: Stuck.", "enroller rollout resume base")
+			d.exits(0, "rollout", "resume", "base")
+			d.rolloutWait(time.Hour, 0)
+			d.wantEveryClusterAt(2)
+		})
+	}
+}
+
 func TestRolloutWaitFollowsAFixThatWaitsForAWindow(t *testing.T) {
 	d := healthyTrio(t)
 	d.playSteps(directoryPolicy("prdo", "10m"))

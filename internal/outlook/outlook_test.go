@@ -134,6 +134,14 @@ func TestOfRollout(t *testing.T) {
 	waiting := func(fix string) func(*Rollout) {
 		return func(r *Rollout) { r.Waiting = []enroll.Record{record(enroll.Waiting, enroll.FeatureOrder, fix)} }
 	}
+	behind := func(own rollout.Phase, other Verdict) func(*Rollout) {
+		return func(r *Rollout) {
+			r.Status.Rollout.State = own
+			r.Waiting = []enroll.Record{asking(record(enroll.Waiting, enroll.FeatureOrder, ""), "sync")}
+			r.Movements = map[string]Verdict{"sync": other}
+		}
+	}
+	paused := needsPerson(Paused, "Paused.", "resume sync")
 	for name, c := range map[string]struct {
 		change func(*Rollout)
 		want   want
@@ -165,6 +173,11 @@ func TestOfRollout(t *testing.T) {
 		},
 		"a feature has yet to ask": {waiting(""), want{Underway, "FeatureOrder", ""}},
 		"a feature will never ask": {waiting("Add mesh"), want{NeedsPerson, NotReached, "waits for another"}},
+
+		"a feature is behind a rollout that moves": {behind(rollout.Complete, underway("", "Wave 1")), want{Underway, "FeatureOrder", ""}},
+		"a feature is behind a pause":              {behind(rollout.Complete, paused), want{NeedsPerson, Stuck, "resume sync"}},
+		"the same, with the rollout open":          {behind(rollout.Progressing, paused), want{NeedsPerson, Stuck, "resume sync"}},
+		"its own halt comes first":                 {behind(rollout.Halted, paused), want{NeedsPerson, Halted, "resume prod"}},
 	} {
 		status := store.PolicyStatus{Valid: true, LiveRevision: 2, Mode: policy.Enforce, Rollout: store.Rollout{State: rollout.Complete, Scanned: true}}
 		r := Rollout{Policy: Policy{ID: "prod", Status: status}}

@@ -53,8 +53,10 @@ type Rollout struct {
 	Policy
 	// Awaited is the revision that is waited for. It is zero until the edit at the start of the wait is live.
 	Awaited int64
-	// Waiting holds the policy's records that are Waiting. It is needed only once the rollout has closed.
-	Waiting []enroll.Record
+	// Waiting holds the policy's records that are Waiting, and Movements each policy's Movement.
+	// They are read only if NeedsRecords says so.
+	Waiting   []enroll.Record
+	Movements map[string]Verdict
 	// MostUnreached is how many clusters it may leave out. A project or folder that could not be read counts as one.
 	MostUnreached int
 }
@@ -67,6 +69,11 @@ func (r Rollout) WithAwaited() Rollout {
 	return r
 }
 
+// NeedsRecords reports whether the verdict may depend on clusters that ask for no place: the rollout has closed, or counts some as delayed.
+func (r Rollout) NeedsRecords() bool {
+	return !r.EditPending && (!r.Status.Rollout.Underway() || r.Status.Rollout.Delayed > 0)
+}
+
 // OfRollout judges the rollout of the awaited revision.
 func OfRollout(r Rollout) Verdict {
 	status := r.Status
@@ -77,10 +84,32 @@ func OfRollout(r Rollout) Verdict {
 		message := fmt.Sprintf("Revision %d has replaced revision %d, whose rollout was not seen to end.", status.LiveRevision, r.Awaited)
 		return needsPerson(Superseded, message, "If that revision has your change, run this again to follow it.")
 	}
-	if v := Movement(r.Policy); v.Outcome != Reached {
-		return v
+	own := Movement(r.Policy)
+	behind, isBehind := behindStoppedRollout(r)
+	switch {
+	case own.Outcome == NeedsPerson:
+		return own
+	case isBehind:
+		return behind
+	case own.Outcome == Underway:
+		return own
+	default:
+		return ofClosed(r)
 	}
-	return ofClosed(r)
+}
+
+// behindStoppedRollout finds a cluster on which a feature waits for its turn, behind one whose rollout needs a person.
+// The awaited policy's status cannot show that, since the feature has asked for no place yet.
+func behindStoppedRollout(r Rollout) (Verdict, bool) {
+	for _, record := range r.Waiting {
+		if record.Reason != enroll.FeatureOrder || record.AtRest() {
+			continue
+		}
+		if v := OfRecord(record, Goal{}, r.Movements); v.Outcome == NeedsPerson {
+			return needsPerson(Stuck, sentences("On "+record.Cluster+" a feature waits for another", v.Message), v.Fix), true
+		}
+	}
+	return Verdict{}, false
 }
 
 // ofClosed judges a rollout in which nothing waits for a place or is watched.
