@@ -237,6 +237,11 @@ func featureOf(c rollout.Change) (*feature.Definition, feature.Path) {
 	return nil, ""
 }
 
+// stillWantedAmong returns those of the changes whose values the cluster is still meant to have.
+func (in *Input) stillWantedAmong(changes rollout.Changes) rollout.Changes {
+	return slices.DeleteFunc(slices.Clone(changes), func(c rollout.Change) bool { return !in.stillWants(c) })
+}
+
 // stillWants reports whether the cluster is still meant to have a change's value.
 func (in *Input) stillWants(c rollout.Change) bool {
 	def, path := featureOf(c)

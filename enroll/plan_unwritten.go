@@ -19,19 +19,23 @@ func (p *planner) watchUnwrittenPlaces() {
 		}
 		for _, def := range feature.All {
 			if changes := p.unwrittenChanges(place, def); len(changes) > 0 {
-				p.ledger.Watches = append(p.ledger.Watches, p.unwrittenWatch(place, def, changes))
-				p.lookAgainBy(p.Now.Add(firstVerdictAfter))
+				p.startWatching(p.unwrittenSpecWatch(place, def, changes))
 			}
 		}
 		if w, due := p.witnessedSetting(place); due {
-			p.ledger.Watches = append(p.ledger.Watches, w)
-			p.lookAgainBy(p.Now.Add(firstVerdictAfter))
+			p.startWatching(w)
 		}
 		// A write that was on its way at the upgrade is watched once it has been read back.
 		if place.Kind == rollout.Inherited && len(p.ledger.Attempts) > 0 && !place.Expired(p.Now) {
 			p.placesInUse[place.Number] = true
 		}
 	}
+}
+
+// startWatching keeps a new watch, and comes back for its first verdict.
+func (p *planner) startWatching(w watch) {
+	p.ledger.Watches = append(p.ledger.Watches, w)
+	p.lookAgainBy(p.Now.Add(firstVerdictAfter))
 }
 
 // unwrittenChanges returns the changes that a feature is to be watched for under a place that we have not used.
@@ -57,7 +61,7 @@ func (p *planner) broughtByRegistering(place rollout.Place) rollout.Changes {
 	if p.member == nil || !p.member.ours() || p.ledger.JoinedAt.IsZero() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(place.Changes), func(c rollout.Change) bool { return !p.stillWants(c) })
+	return p.stillWantedAmong(place.Changes)
 }
 
 // broughtByFormat1 returns a feature's settings from the policy whose rollout had reached the cluster before the upgrade.
@@ -76,25 +80,33 @@ func (p *planner) broughtByFormat1(place rollout.Place, def *feature.Definition)
 	return place.Changes.With(p.bounded(changes, featureField(def.Name)))
 }
 
-func (p *planner) unwrittenWatch(place rollout.Place, def *feature.Definition, changes rollout.Changes) watch {
+func (p *planner) unwrittenSpecWatch(place rollout.Place, def *feature.Definition, changes rollout.Changes) watch {
 	wanted := def.Fields(p.Desired.Features[def.Name])
 	health, _ := p.health(def.Name)
-	return watch{
-		watched: watched{
-			Values:     valuesAt(wanted, wanted.Paths()),
-			Uninstalls: slices.Contains(p.Desired.Uninstalled, def.Name),
-			WasFailing: place.Kind == rollout.Witness, // other writes have come since, so a fault may be theirs
-			HadWarning: health == feature.Warning,
-			Labels:     p.labelsDigest(),
-		},
+	step := Step{Action: ApplySpec, Feature: def.Name, watch: watched{
+		Values:     valuesAt(wanted, wanted.Paths()),
+		Uninstalls: slices.Contains(p.Desired.Uninstalled, def.Name),
+		WasFailing: place.Kind == rollout.Witness, // other writes have come since, so a fault may be theirs
+		HadWarning: health == feature.Warning,
+	}}
+	w := p.unwrittenWatch(place, specKey(def.Name), step, changes)
+	w.SentAt = p.featureLedger(def.Name).WrittenAt
+	return w
+}
+
+// unwrittenWatch returns the watch for a step that is not sent, as if it had just landed.
+func (p *planner) unwrittenWatch(place rollout.Place, key attemptKey, step Step, changes rollout.Changes) watch {
+	w := watch{
+		watched:  step.watch,
 		Place:    place.Number,
-		Key:      specKey(def.Name),
-		Action:   ApplySpec,
-		Feature:  def.Name,
+		Key:      key,
+		Action:   step.Action,
+		Feature:  step.Feature,
 		Changes:  changes,
 		Progress: rollout.Written,
 		Since:    p.Now,
-		SentAt:   p.featureLedger(def.Name).WrittenAt,
 		LandedAt: p.Now,
 	}
+	w.Labels = p.labelsDigest()
+	return w
 }

@@ -28,18 +28,7 @@ func (p *planner) witnessedSetting(place rollout.Place) (watch, bool) {
 	if !found {
 		return watch{}, false
 	}
-	w := watch{
-		watched:  step.watch,
-		Place:    place.Number,
-		Key:      key,
-		Action:   step.Action,
-		Feature:  step.Feature,
-		Changes:  p.witnessed(place, step.carries.HasValue),
-		Progress: rollout.Written,
-		Since:    p.Now,
-		LandedAt: p.Now,
-	}
-	w.Labels = p.labelsDigest()
+	w := p.unwrittenWatch(place, key, step, p.witnessed(place, step.carries.HasValue))
 	return w, len(w.Changes) > 0 && p.evidenceFor(w).inPlace
 }
 
@@ -67,7 +56,7 @@ func (p *planner) stepToWitness(place rollout.Place) (Step, bool) {
 // stepsWithoutHealth returns a step for each thing without health that an enrolled cluster may have been given.
 // Labels and containerdConfig carry those of the tried changes that the policies still want.
 func (p *planner) stepsWithoutHealth(tried rollout.Changes) []Step {
-	standing := slices.DeleteFunc(slices.Clone(tried), func(c rollout.Change) bool { return !p.stillWants(c) })
+	standing := p.stillWantedAmong(tried)
 	containerd := feature.Containerd.Fields(feature.Containerd.Sendable(p.Desired.Cluster.ContainerdConfig))
 	steps := []Step{
 		{Action: Register, carries: p.registrationChanges()},
