@@ -75,14 +75,14 @@ func (f stageFacts) outcome() stageOutcome {
 // stageBook holds how every stage stands. Giving a place changes nothing in it that a later stage goes by.
 type stageBook struct {
 	*turn
-	busy, delayed map[stageID]bool
+	busy, hasDelayed map[stageID]bool
 	// held counts the clusters that are on hold, whether or not they lack the revision.
 	lacking, held map[stageID]int
 	trials        map[trialID]Trial
 }
 
 func (t *turn) newStageBook(waiting []waitingWrite) stageBook {
-	b := stageBook{turn: t, busy: map[stageID]bool{}, delayed: t.delayedStages(), lacking: t.lackingByStage(), held: map[stageID]int{}, trials: map[trialID]Trial{}}
+	b := stageBook{turn: t, busy: map[stageID]bool{}, hasDelayed: t.delayedStages(), lacking: t.lackingByStage(), held: map[stageID]int{}, trials: map[trialID]Trial{}}
 	for _, w := range waiting {
 		for _, c := range w.changes() {
 			stage, _ := t.reportedIn(w.Report, c.Policy)
@@ -178,7 +178,7 @@ func (b stageBook) facts(c Change, stage stageID) stageFacts {
 		proven:     trial.Proven,
 		passed:     results.AllPassed || slices.Contains(results.Passed, name),
 		lacking:    b.lacking[stage],
-		delayed:    b.delayed[stage],
+		delayed:    b.hasDelayed[stage],
 		unreadable: b.policies[c.Policy].Unreadable,
 	}
 	if c.FromDefault && b.held[stage] > 0 {
