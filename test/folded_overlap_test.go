@@ -20,12 +20,9 @@ given:
 // bundlesOf returns the policyContent of so many bundles. The last exempts lastNamespace, and the others "tools".
 // In the order of their fields the last one comes last, so it is among the changes that are folded.
 func bundlesOf(count int, lastNamespace string) string {
-	var bundles []string
-	for i := range count - 1 {
-		bundles = append(bundles, fmt.Sprintf("bundle-%02d: {exemptedNamespaces: [tools]}", i))
-	}
-	bundles = append(bundles, fmt.Sprintf("bundle-%02d: {exemptedNamespaces: [%s]}", count-1, lastNamespace))
-	return "policyContent: {bundles: {" + strings.Join(bundles, ", ") + "}}"
+	others := numbered(count-1, "bundle-%02d: {exemptedNamespaces: [tools]}")
+	last := fmt.Sprintf("bundle-%02d: {exemptedNamespaces: [%s]}", count-1, lastNamespace)
+	return "policyContent: {bundles: {" + others + ", " + last + "}}"
 }
 
 // savePolicyController returns the step that saves a policy with these settings of Policy Controller, and other fields.
